@@ -1,0 +1,71 @@
+// The sizes of a node. `Cfg` is the configuration being built: the macro D1_CONFIG names its base,
+// and D1_OVERRIDES holds assignments such as `cfg.threads = 2;`. config_check refuses illegal ones.
+`ifndef D1_CONFIG
+`define D1_CONFIG ConfigD1
+`endif
+`ifndef D1_OVERRIDES
+`define D1_OVERRIDES
+`endif
+
+package config_pkg;
+  typedef struct packed {
+    int unsigned threads;
+    int unsigned issue_width;      // Scalar instructions a cycle, over all threads.
+    int unsigned fetch_bytes;
+    int unsigned icache_bytes;
+    int unsigned branch_counters;
+    int unsigned sram_bytes;
+    int unsigned sram_banks;
+    int unsigned line_bytes;       // Width of a bank and of each wide port.
+    int unsigned mxu_rows;         // Multipliers along k; four make a cell.
+    int unsigned mxu_cols;         // Multipliers along n.
+    int unsigned mxu_acc_rows;     // Rows of C that one set of weights serves.
+  } config_t;
+
+  localparam config_t ConfigD1 = '{
+      threads: 4,
+      issue_width: 4,
+      fetch_bytes: 32,
+      icache_bytes: 16 * 1024,
+      branch_counters: 4096,
+      sram_bytes: 1280 * 1024,
+      sram_banks: 16,
+      line_bytes: 64,
+      mxu_rows: 16,
+      mxu_cols: 16,
+      mxu_acc_rows: 64
+  };
+
+  localparam config_t ConfigFpga = '{
+      threads: 2,
+      issue_width: 1,
+      fetch_bytes: 8,
+      icache_bytes: 4 * 1024,
+      branch_counters: 512,
+      sram_bytes: 256 * 1024,
+      sram_banks: 4,
+      line_bytes: 16,
+      mxu_rows: 8,
+      mxu_cols: 8,
+      mxu_acc_rows: 32
+  };
+
+  function automatic config_t with_overrides(config_t base);
+    config_t cfg = base;
+    `D1_OVERRIDES
+    return cfg;
+  endfunction
+
+  localparam config_t Cfg = with_overrides(`D1_CONFIG);
+
+  localparam int unsigned Threads = Cfg.threads;
+  localparam int unsigned IssueWidth = Cfg.issue_width;
+  localparam int unsigned SramBytes = Cfg.sram_bytes;
+  localparam int unsigned LineBytes = Cfg.line_bytes;
+  localparam int unsigned ThreadBits = Threads > 1 ? $clog2(Threads) : 1;
+
+  localparam logic [63:0] SramBase = 64'h8000_0000;
+
+  typedef logic [ThreadBits-1:0] thread_t;
+  typedef logic [63:0] xlen_t;
+endpackage

@@ -1,0 +1,103 @@
+// Records of all that a node commits, for the lockstep checker. Synthesis drops them.
+//
+// Every record appears one cycle after the event, so the records of a cycle belong together. Within
+// a cycle they take effect in this order: late writes, retirements by ascending lane (with the
+// scalar access that one of them made), wide accesses, and last the MXU's completion. Accesses
+// granted in one cycle never share a line if one of them writes.
+package trace_pkg;
+  import config_pkg::*;
+  import mem_pkg::*;
+
+  // An instruction retired, or trapped, or gave way to an interrupt.
+  typedef struct packed {
+    logic        valid;
+    thread_t     thread;
+    xlen_t       pc;
+    logic [31:0] instruction;  // Zero after a fetch fault, and for an interrupt.
+    logic        trap;         // Nothing retired; system_record_t has the cause.
+    logic        writes;       // Never set for x0.
+    logic        late;         // Register and flags follow in a late_record_t; `writes` is clear.
+    logic [5:0]  rd;           // 0-31 are x registers, 32-63 f registers.
+    xlen_t       value;        // An f register's value is zero-extended.
+  } retire_record_t;
+
+  // A thread's privileged state once the retirements of the cycle have taken effect.
+  typedef struct packed {
+    xlen_t       mstatus;
+    xlen_t       mepc;
+    xlen_t       mcause;
+    xlen_t       mtval;
+    logic [31:0] mip;           // An input: as those retirements saw it.
+    logic        csr_written;   // A CSR instruction wrote its CSR...
+    xlen_t       csr_value;     // ...which now reads as this.
+  } system_record_t;
+
+  // The result of a division or of an instruction of the floating-point unit. A thread has at most
+  // one outstanding for each register, x0 included, and none when it executes a CSR instruction.
+  typedef struct packed {
+    logic       valid;
+    thread_t    thread;
+    logic [5:0] rd;
+    xlen_t      value;   // Meaningless for x0.
+    logic [4:0] fflags;  // Raised by this instruction alone.
+    logic [3:0] cflags;
+  } late_record_t;
+
+  // The scalar port's access. The timer's registers are not behind this port.
+  typedef struct packed {
+    logic        valid;
+    thread_t     thread;
+    offset_t     offset;      // Of the 64-bit word.
+    logic        reads;       // A load, load-reserved or atomic.
+    logic [63:0] read_word;
+    logic [7:0]  write_mask;  // Zero if nothing is written.
+    logic [63:0] write_word;  // Under the mask: for an atomic, the result of its operation.
+  } scalar_record_t;
+
+  // A wide port's access.
+  typedef struct packed {
+    logic       valid;
+    offset_t    offset;
+    line_mask_t mask;  // All ones for a read.
+    line_t      data;
+  } line_record_t;
+
+  // The oldest matrix command completed and posted its semaphore.
+  typedef struct packed {
+    logic       valid;
+    logic [4:0] semaphore;
+    logic [3:0] cflags;
+  } completion_record_t;
+
+  // What a thread did with a cycle.
+  typedef enum logic [2:0] {
+    ActivityStopped,
+    ActivityIssued,
+    ActivityAsleep,   // In wfi, or waiting for a semaphore or for room in the MXU's queue.
+    ActivityFetch,    // No instruction at hand: a cache miss or a redirection.
+    ActivityOperand,  // Waiting for a result.
+    ActivitySerial,   // Around an instruction that runs alone.
+    ActivityUnit,     // The lanes or the unit went to others.
+    ActivityBlocked   // The whole pipeline waited, for a bank or for the MXU's range check.
+  } activity_e;
+
+  typedef struct packed {
+    activity_e activity;
+    logic      mispredict;
+    logic      icache_miss;
+    xlen_t     pc;  // Where a sleeping thread will go on.
+  } thread_record_t;
+
+  typedef struct packed {
+    retire_record_t [IssueWidth-1:0] retire;
+    system_record_t [Threads-1:0]    system;
+    thread_record_t [Threads-1:0]    threads;
+    late_record_t                    late;
+  } core_trace_t;
+
+  typedef struct packed {
+    scalar_record_t                scalar;
+    line_record_t [ReadPorts-1:0]  reads;
+    line_record_t [WritePorts-1:0] writes;
+  } sram_trace_t;
+endpackage
