@@ -1,0 +1,11 @@
+// The counter-based generator of stochastic rounding, as docs/numerics.md defines it.
+#pragma once
+
+#include <cstdint>
+
+namespace d1::golden {
+
+// The random word that rounds element `index` of a tensor.
+std::uint32_t RandomBits(std::uint32_t seed, std::uint32_t index);
+
+}  // namespace d1::golden
