@@ -1,0 +1,44 @@
+// A bare-metal RISC-V executable, read and checked.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace d1::sim {
+
+struct Symbol {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+};
+
+struct Segment {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;           // In memory; zeros follow `bytes`.
+  std::vector<std::uint8_t> bytes;
+};
+
+struct Program {
+  // Both throw BadInput for a truncated or foreign file, or one with compressed instructions.
+  static Program FromFile(const std::string& path);
+  static Program FromElf(std::span<const std::uint8_t> image, const std::string& name);
+
+  [[nodiscard]] std::optional<Symbol> FindSymbol(std::string_view symbol) const;
+  // Throws BadInput if there is none.
+  [[nodiscard]] Symbol RequireSymbol(std::string_view symbol) const;
+  // Such as "main+0x1c"; empty if no symbol covers the address.
+  [[nodiscard]] std::string Locate(std::uint64_t address) const;
+
+  std::string name;  // For messages.
+  std::uint64_t entry = 0;
+  std::vector<Segment> segments;
+  // A test may fill these by hand. The console and exit need "tohost".
+  std::map<std::string, Symbol, std::less<>> symbols;
+};
+
+}  // namespace d1::sim

@@ -1,0 +1,120 @@
+#include "sim/support/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "sim/support/error.h"
+
+namespace d1::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string Cannot(std::string_view verb, const std::string& path, int error) {
+  return fmt::format("cannot {} {}: {}", verb, path, std::generic_category().message(error));
+}
+
+// Follows symbolic links, also to a file that does not exist yet. The caller has ruled out a loop.
+fs::path LinkTarget(const std::string& path) {
+  fs::path target = fs::absolute(path);
+  std::error_code ignored;
+  while (fs::is_symlink(target, ignored)) target = target.parent_path() / fs::read_symlink(target);
+  return target;
+}
+
+// Returns 0 or the error number.
+int WriteAndClose(int descriptor, std::string_view contents) {
+  int error = 0;
+  while (!contents.empty() && error == 0) {
+    const ssize_t written = write(descriptor, contents.data(), contents.size());
+    if (written < 0) {
+      error = errno;
+    } else {
+      contents.remove_prefix(static_cast<std::size_t>(written));
+    }
+  }
+  if (close(descriptor) != 0 && error == 0) error = errno;
+  return error;
+}
+
+mode_t NewFileMode() {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return DEFFILEMODE & ~mask;
+}
+
+int WriteInPlace(const std::string& path, std::string_view contents) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  return descriptor < 0 ? errno : WriteAndClose(descriptor, contents);
+}
+
+int Replace(const fs::path& target, mode_t mode, std::string_view contents) {
+  std::string temporary = target.parent_path() / ".d1sim-XXXXXX";
+  const int descriptor = mkstemp(temporary.data());
+  if (descriptor < 0) return errno;
+  fchmod(descriptor, mode);  // Some file systems have no modes, and the result is no less whole.
+  int error = WriteAndClose(descriptor, contents);
+  if (error == 0 && rename(temporary.c_str(), target.c_str()) != 0) error = errno;
+  if (error != 0) unlink(temporary.c_str());
+  return error;
+}
+
+}  // namespace
+
+std::string ReadFile(const std::string& path) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) throw BadInput(Cannot("read", path, errno));
+  std::string contents;
+  std::array<char, 1 << 16> block{};
+  while (std::feof(file.get()) == 0) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
+    if (std::ferror(file.get()) != 0) throw BadInput(Cannot("read", path, errno));
+    contents.append(block.data(), count);
+  }
+  return contents;
+}
+
+void CheckOutputPath(const std::string& path) {
+  const auto refuse = [&](int error) { throw BadInput(Cannot("write", path, error)); };
+  if (path.empty()) throw BadInput("an output path is empty");
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) {
+    if (S_ISDIR(status.st_mode)) refuse(EISDIR);
+    if (access(path.c_str(), W_OK) != 0) refuse(errno);
+    if (!S_ISREG(status.st_mode)) return;
+  } else if (errno != ENOENT) {
+    refuse(errno);
+  }
+  // Only making a file shows that one can be made: root passes access() even in /proc.
+  std::string probe = LinkTarget(path).parent_path() / ".d1sim-XXXXXX";
+  const int descriptor = mkstemp(probe.data());
+  if (descriptor < 0) refuse(errno);
+  close(descriptor);
+  unlink(probe.c_str());
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) { CheckOutputPath(path_); }
+
+void OutputFile::Commit(std::string_view contents) const {
+  struct stat status {};
+  const bool exists = stat(path_.c_str(), &status) == 0;
+  const int error =
+      exists && !S_ISREG(status.st_mode)
+          ? WriteInPlace(path_, contents)
+          : Replace(LinkTarget(path_), exists ? status.st_mode & ALLPERMS : NewFileMode(), contents);
+  if (error != 0) throw Error(ExitStatus::kWriteFailed, Cannot("write", path_, error));
+}
+
+}  // namespace d1::sim
