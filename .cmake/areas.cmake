@@ -1,0 +1,11 @@
+# d1_add_area(<area>)
+# Adds the subfolder that the last part of <area> names, unless D1_AREAS leaves the area out.
+function(d1_add_area area)
+  cmake_path(GET area FILENAME folder)
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    return()
+  endif()
+  if(NOT D1_AREAS OR area IN_LIST D1_AREAS)
+    add_subdirectory(${folder})
+  endif()
+endfunction()

@@ -1,0 +1,96 @@
+# Verilated models as static libraries. Verilator runs at build time, so an edit to the RTL or to a
+# file list needs no new configure step.
+find_program(VERILATOR verilator REQUIRED)
+execute_process(COMMAND ${VERILATOR} --getenv VERILATOR_ROOT OUTPUT_VARIABLE VERILATOR_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(ZLIB REQUIRED)
+
+set(runtime ${VERILATOR_ROOT}/include)
+add_library(d1_verilator STATIC EXCLUDE_FROM_ALL
+            ${runtime}/verilated.cpp ${runtime}/verilated_threads.cpp ${runtime}/verilated_fst_c.cpp)
+target_include_directories(d1_verilator SYSTEM PUBLIC ${runtime} ${runtime}/vltstd)
+target_compile_definitions(d1_verilator PUBLIC VL_TIME_CONTEXT)
+target_compile_options(d1_verilator PRIVATE -w)
+target_link_libraries(d1_verilator PUBLIC Threads::Threads ZLIB::ZLIB)
+
+# Writes the macros that select `config` in config_pkg. D1_PARAMS applies to D1_CONFIG alone.
+function(d1_write_config_macros config path)
+  string(SUBSTRING ${config} 0 1 initial)
+  string(SUBSTRING ${config} 1 -1 rest)
+  string(TOUPPER ${initial} initial)
+  set(overrides "")
+  if(config STREQUAL D1_CONFIG)
+    string(REGEX REPLACE "([a-z0-9_]+)=([^ ]+)" "cfg.\\1 = \\2;" overrides "${D1_PARAMS}")
+  endif()
+  file(CONFIGURE OUTPUT ${path} CONTENT
+       "`define D1_CONFIG Config${initial}${rest}\n`define D1_OVERRIDES ${overrides}\n")
+endfunction()
+
+# d1_add_model(<name> TOP <module> [FILE_LISTS <files.f>...] [SOURCES <file.sv>...]
+#              [CONFIG d1|fpga] [PARAMETERS <Name=value>...] [TRACE] [PARTS <n>] [OPTIMIZE <flag>]
+#              [VERILATOR_ARGS <argument>...])
+# Makes the library <name>, which holds the class V<name> of "V<name>.h". Relative paths start at the
+# repository's root. TRACE compiles FST tracing in, as D1_WAVES does for every model. The code that
+# runs each cycle is compiled in PARTS pieces (1) with OPTIMIZE (-O1); start-up code is not optimised.
+# `make lint` checks every model with -Wall.
+function(d1_add_model name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE" "TOP;CONFIG;PARTS;OPTIMIZE"
+                        "FILE_LISTS;SOURCES;PARAMETERS;VERILATOR_ARGS")
+  if(NOT arg_TOP OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "d1_add_model(${name}): no TOP, or unknown '${arg_UNPARSED_ARGUMENTS}'")
+  endif()
+  if(NOT arg_PARTS)
+    set(arg_PARTS 1)
+  endif()
+  if(NOT arg_OPTIMIZE)
+    set(arg_OPTIMIZE -O1)
+  endif()
+  set(folder ${PROJECT_BINARY_DIR}/models/${name})
+
+  set(design --top-module ${arg_TOP})
+  if(arg_CONFIG)
+    d1_write_config_macros(${arg_CONFIG} ${folder}/config.sv)
+    list(APPEND design ${folder}/config.sv)
+  endif()
+  list(TRANSFORM arg_FILE_LISTS PREPEND "-F;")
+  list(TRANSFORM arg_PARAMETERS PREPEND -G)
+  list(APPEND design ${arg_FILE_LISTS} ${arg_SOURCES} ${arg_PARAMETERS} ${arg_VERILATOR_ARGS})
+
+  set(options --cc --assert -O3 -Wno-fatal -Wno-lint -Wno-style --output-split 20000
+              --output-split-cfuncs 2000)
+  if(arg_TRACE OR D1_WAVES)
+    list(APPEND options --trace-fst --trace-structs)
+  endif()
+
+  set(fast "")
+  foreach(part RANGE 1 ${arg_PARTS})
+    list(APPEND fast ${folder}/fast${part}.cpp)
+  endforeach()
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/verilate.cmake)
+  add_custom_command(
+    OUTPUT ${folder}/slow.cpp ${fast} ${folder}/generated/V${name}.h
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DPREFIX=V${name} -DPARTS=${arg_PARTS}
+            "-DVERILATE=${VERILATOR};${options};${design}" -P ${script}
+    DEPENDS ${script}
+    DEPFILE ${folder}/sources.d
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Verilating ${name}"
+    VERBATIM)
+  add_custom_target(${name}_sources DEPENDS ${folder}/slow.cpp)
+  add_dependencies(d1_model_sources ${name}_sources)
+
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${fast} ${folder}/slow.cpp)
+  add_dependencies(${name} ${name}_sources)
+  target_include_directories(${name} SYSTEM PUBLIC ${folder}/generated)
+  target_compile_options(${name} PRIVATE -w -fcf-protection=none -fno-stack-protector)
+  set_source_files_properties(${fast} PROPERTIES COMPILE_OPTIONS "${arg_OPTIMIZE}")
+  set_source_files_properties(${folder}/slow.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  target_link_libraries(${name} PUBLIC d1_verilator)
+
+  add_custom_target(lint_${name} COMMAND ${VERILATOR} --lint-only -Wall ${design}
+                    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Linting ${name}" VERBATIM)
+  add_dependencies(d1_lint_models lint_${name})
+endfunction()
+
+add_custom_target(d1_model_sources) # Every model's C++, uncompiled: what clang-tidy needs.
+add_custom_target(d1_lint_models)

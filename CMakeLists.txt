@@ -1,0 +1,43 @@
+# The host build: golden model, lockstep checker, d1sim, d1cc and the tests. The Makefile drives it;
+# docs/building.md describes the options and .cmake/ holds the helpers.
+cmake_minimum_required(VERSION 3.25)
+project(OpenD1 LANGUAGES CXX)
+
+set(D1_CONFIG d1 CACHE STRING "The configuration that D1_PARAMS changes and d1sim defaults to")
+set(D1_PARAMS "" CACHE STRING "Changes to that configuration: 'name=value ...'")
+set(D1_AREAS "" CACHE STRING "Folders to configure, such as 'sim;tests/core'; empty means all")
+option(D1_WAVES "Build the models of the unit benches with FST tracing" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2) # Optimised, with assertions on.
+endif()
+add_compile_options(-Wall -Wextra)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Paths inside the build folder are hashed as relative ones, so build folders share their hits.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_BINARY_DIR} ${CCACHE})
+endif()
+
+find_package(fmt REQUIRED)
+find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
+
+include(.cmake/areas.cmake)
+include(.cmake/models.cmake)
+include(.cmake/tests.cmake)
+
+add_subdirectory(verif)
+d1_add_area(sw)
+d1_add_area(sim)
+add_subdirectory(verif/tests)
+
+install(DIRECTORY rtl DESTINATION share/opend1)
+install(FILES LICENSE DESTINATION share/doc/opend1)

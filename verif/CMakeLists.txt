@@ -1,0 +1,2 @@
+add_subdirectory(golden)
+d1_add_area(lockstep)
