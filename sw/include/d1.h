@@ -1,0 +1,10 @@
+// Everything that a program can ask of an OpenD1 node, from C or C++. docs/programming.md is the
+// guide, and docs/instruction-set.md defines the instructions underneath.
+#pragma once
+
+#include "d1/convert.h"
+#include "d1/csr.h"
+#include "d1/matrix.h"
+#include "d1/semaphore.h"
+#include "d1/thread.h"
+#include "d1/trap.h"
