@@ -5,7 +5,9 @@
 
 namespace d1::golden {
 
-// The random word that rounds element `index` of a tensor.
+inline constexpr int kRandomBits = 24;
+
+// The kRandomBits-bit integer that rounds element `index` of a tensor.
 std::uint32_t RandomBits(std::uint32_t seed, std::uint32_t index);
 
 }  // namespace d1::golden
