@@ -86,4 +86,83 @@ package fp_pkg;
     fflags_t     fflags;
     cflags_t     cflags;
   } fp_result_t;
+
+  // The random bits of one stochastic rounding.
+  typedef logic [23:0] random_t;
+
+  // A design that takes only some of this block's modules uses only some of these.
+  /* verilator lint_off UNUSEDPARAM */
+  // Cycles from an input to its output.
+  localparam int unsigned FpLatency = 4;
+  localparam int unsigned RandomLatency = 2;
+  localparam int unsigned NarrowLatency = 1;
+  localparam int unsigned WidenLatency = 1;
+
+  localparam logic [31:0] CanonicalNan = 32'h7FC0_0000;
+  localparam int unsigned UhpBias = 31;
+  /* verilator lint_on UNUSEDPARAM */
+
+  // The formats with a chosen bias, a gap above their denormals, and neither Inf nor NaN.
+  function automatic logic has_gap(format_e format);
+    return format == FormatCf8143 || format == FormatCf8152 || format == FormatShp;
+  endfunction
+
+  // Each of these reads only some fields of an FP32 value.
+  /* verilator lint_off UNUSEDSIGNAL */
+  function automatic logic is_zero(logic [31:0] value);
+    return value[30:0] == '0;
+  endfunction
+
+  function automatic logic is_subnormal(logic [31:0] value);
+    return value[30:23] == '0 && value[22:0] != '0;
+  endfunction
+
+  function automatic logic is_infinite(logic [31:0] value);
+    return value[30:23] == '1 && value[22:0] == '0;
+  endfunction
+
+  function automatic logic is_nan(logic [31:0] value);
+    return value[30:23] == '1 && value[22:0] != '0;
+  endfunction
+
+  function automatic logic is_signalling(logic [31:0] value);
+    return is_nan(value) && !value[22];
+  endfunction
+
+  // A finite magnitude is significand_of * 2^(exponent_of - 150), subnormal or not.
+  function automatic logic [23:0] significand_of(logic [31:0] value);
+    return {value[30:23] != '0, value[22:0]};
+  endfunction
+
+  function automatic logic [7:0] exponent_of(logic [31:0] value);
+    return value[30:23] == '0 ? 8'd1 : value[30:23];
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  // Whether a magnitude grows by one in its last place. `odd` is that place, `half` is the bit
+  // below it, and `sticky` is the OR of all lower bits.
+  function automatic logic rounds_up(round_e round, logic negative, logic odd, logic half,
+                                     logic sticky);
+    case (round)
+      RoundNearestEven: return half && (odd || sticky);
+      RoundDown:        return negative && (half || sticky);
+      RoundUp:          return !negative && (half || sticky);
+      RoundNearestAway: return half;
+      default:          return 1'b0;
+    endcase
+  endfunction
+
+  // An exact result on its way to fp_round. If finite, it is magnitude * 2^(exponent - 202), so the
+  // top bit of `magnitude` at exponent 0 is the least normal number. The magnitude need not be
+  // normalised. Its lowest bit may be sticky if at least 25 significant bits lie above it.
+  typedef struct packed {
+    round_e      round;
+    logic        invalid;
+    logic        divide_by_zero;
+    logic        nan;
+    logic        infinite;        // `nan` overrides it.
+    logic        negative;
+    logic [8:0]  exponent;
+    logic [76:0] magnitude;
+  } unrounded_t;
 endpackage

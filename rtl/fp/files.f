@@ -1,0 +1,4 @@
+fp_pkg.sv
+random_bits.sv
+narrower.sv
+widener.sv
