@@ -2,3 +2,10 @@ fp_pkg.sv
 random_bits.sv
 narrower.sv
 widener.sv
+converter.sv
+fp_multiply_add.sv
+fp_round.sv
+fp_divider.sv
+fp_short_ops.sv
+fp_to_int.sv
+fp_unit.sv

@@ -97,8 +97,10 @@ package fp_pkg;
   localparam int unsigned RandomLatency = 2;
   localparam int unsigned NarrowLatency = 1;
   localparam int unsigned WidenLatency = 1;
+  localparam int unsigned ConvertLatency = RandomLatency + NarrowLatency;
 
   localparam logic [31:0] CanonicalNan = 32'h7FC0_0000;
+  localparam logic [30:0] Infinity = 31'h7F80_0000;  // Without its sign.
   localparam int unsigned UhpBias = 31;
   /* verilator lint_on UNUSEDPARAM */
 
