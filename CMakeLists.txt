@@ -34,8 +34,8 @@ include(.cmake/areas.cmake)
 include(.cmake/models.cmake)
 include(.cmake/tests.cmake)
 
-add_subdirectory(verif)
 d1_add_area(sw)
+add_subdirectory(verif)
 d1_add_area(sim)
 add_subdirectory(verif/tests)
 

@@ -12,6 +12,9 @@ target_include_directories(d1_verilator SYSTEM PUBLIC ${runtime} ${runtime}/vlts
 target_compile_definitions(d1_verilator PUBLIC VL_TIME_CONTEXT)
 target_compile_options(d1_verilator PRIVATE -w)
 target_link_libraries(d1_verilator PUBLIC Threads::Threads ZLIB::ZLIB)
+if(EXISTS ${runtime}/fstcpp) # The newer FST writer does not bring its own LZ4.
+  target_link_libraries(d1_verilator PUBLIC lz4)
+endif()
 
 # Writes the macros that select `config` in config_pkg. D1_PARAMS applies to D1_CONFIG alone.
 function(d1_write_config_macros config path)
@@ -56,8 +59,8 @@ function(d1_add_model name)
   list(TRANSFORM arg_PARAMETERS PREPEND -G)
   list(APPEND design ${arg_FILE_LISTS} ${arg_SOURCES} ${arg_PARAMETERS} ${arg_VERILATOR_ARGS})
 
-  set(options --cc --assert -O3 -Wno-fatal -Wno-lint -Wno-style --output-split 20000
-              --output-split-cfuncs 2000)
+  set(options --cc --assert -O3 -Wno-fatal -Wno-lint -Wno-style -Werror-USERERROR
+              -Werror-USERFATAL --output-split 20000 --output-split-cfuncs 2000)
   if(arg_TRACE OR D1_WAVES)
     list(APPEND options --trace-fst --trace-structs)
   endif()
