@@ -6,46 +6,56 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 export CONFIG PARAMS BUILD OUT PREFIX JOBS TEST LIST SEED WAVES LIBERTY NO_INSTALL
 
-PACKAGES := .flow/install-packages
 NINJA := ninja -C "$$BUILD" -j "$$JOBS"
 
-.PHONY: all configure sim test lint format elaborate flow-test bench synth block-ram install clean
+# The stages of .flow/packages.txt that the goals need, so that one message names all that is missing.
+GOALS := $(or $(MAKECMDGOALS),all)
+STAGES := $(if $(filter all configure sim test lint flow-test bench install,$(GOALS)),build) \
+          $(if $(filter sim test,$(GOALS)),sim) \
+          $(if $(filter lint format test,$(GOALS)),lint) \
+          $(if $(filter-out all configure sim bench install,$(GOALS)),python)
+
+.PHONY: all packages configure sim test lint format elaborate flow-test bench synth block-ram \
+        install clean
 .NOTPARALLEL: # The targets share one build folder, and each uses every core by itself.
 
 all: configure
 	@$(NINJA)
 
-configure:
+packages:
+	@.flow/install-packages $(STAGES)
+
+configure: packages
 	@python3 -m verif.flow.configure
 
-sim: packages-sim configure
-	@$(NINJA) all d1_tests
+sim: configure
+	@$(NINJA) all d1_tests >&2
 	@python3 -m verif.flow.regression
 
-test: packages-sim packages-lint packages-python sim lint elaborate flow-test
+test: sim lint elaborate flow-test
 
-lint: packages-lint packages-python configure
+lint: configure
 	@$(NINJA) -k 0 d1_lint_models
 	@$(NINJA) all d1_model_sources
 	@python3 -m verif.flow.lint
 
-format: packages-lint packages-python
+format: packages
 	@python3 -m verif.flow.lint --format
 
-elaborate: packages-python
+elaborate: packages
 	@python3 -m fpga.elaborate
 
-flow-test: packages-python configure
+flow-test: configure
 	@python3 -m verif.flow.self_test
 
 bench: configure
 	@$(NINJA) d1bench
 	@python3 -m verif.flow.bench
 
-synth: packages-python
+synth: packages
 	@python3 -m fpga.area
 
-block-ram: packages-python
+block-ram: packages
 	@python3 -m fpga.block_ram
 
 install: all
@@ -53,8 +63,3 @@ install: all
 
 clean:
 	rm -rf build
-
-configure: packages-build
-
-packages-%:
-	@$(PACKAGES) $*
