@@ -73,7 +73,7 @@ module narrower
       FormatCf8152: shifted = steps_t'({random, 2'h3});
       default:      shifted = steps_t'({random, 10'h3FF});
     endcase
-    return shifted + steps_t'(random);
+    return shifted + steps_t'(random) + 1'b1;
   endfunction
 
   // Rounds a finite magnitude. Both modes go up when its distance above the lower neighbour

@@ -1,0 +1,4 @@
+d1_add_model(fp_bench TOP fp_bench FILE_LISTS rtl/fp/files.f SOURCES verif/tests/fp/fp_bench.sv)
+d1_add_test(fp_test
+  SOURCES fp_unit_bench.cpp fp_unit_test.cpp fp_arithmetic_test.cpp converters_test.cpp
+  LIBRARIES fp_bench d1_fp_reference)
