@@ -12,6 +12,7 @@
 namespace d1::golden {
 
 struct State;
+struct Thread;
 
 class Node {
  public:
@@ -60,7 +61,7 @@ class Node {
   [[nodiscard]] const State& state() const { return *state_; }
 
  private:
-  bool StepThread(unsigned thread, Listener* listener);
+  bool StepThread(Thread& thread, Listener* listener);
   void FinishMatrixCommand(Listener* listener);
   [[nodiscard]] std::uint64_t CyclesUntilTimerWakes() const;
 

@@ -37,6 +37,7 @@ struct SystemRecord {
   std::uint64_t csr_value = 0;
 };
 
+// Numbered as the performance events that count them.
 enum class Activity : std::uint8_t {
   kStopped,
   kIssued,
@@ -51,6 +52,8 @@ enum class Activity : std::uint8_t {
 // Every cycle.
 struct ThreadRecord {
   Activity activity = Activity::kStopped;
+  bool mispredict = false;
+  bool icache_miss = false;
   std::uint32_t mip = 0;  // From system_record_t.
 };
 

@@ -1,0 +1,175 @@
+#include "verif/golden/csr_file.h"
+
+#include "verif/golden/bits.h"
+#include "verif/golden/csr_numbers.h"
+#include "verif/golden/effects.h"
+
+namespace d1::golden {
+namespace {
+
+using enum csr::Number;
+using csr::IsHpm;
+
+constexpr std::uint64_t Extension(char letter) { return 1ULL << (letter - 'A'); }
+
+constexpr std::uint64_t kMisaValue =
+    2ULL << 62 | Extension('A') | Extension('F') | Extension('I') | Extension('M') | Extension('X');
+
+bool IsFloatCsr(unsigned number) { return number == kFflags || number == kFrm || number == kFcsr; }
+
+// A counter's number, from the number of its CSR or of its event selector.
+unsigned CounterOf(unsigned number) { return Bits(number, 4, 0); }
+
+}  // namespace
+
+std::optional<std::uint64_t> ReadCsr(const State& state, const Thread& thread, unsigned number) {
+  if (IsFloatCsr(number) && thread.status.fs == Status::kFloatOff) {
+    return std::nullopt;
+  }
+  if (IsHpm(number, kMhpmcounter3) || IsHpm(number, kHpmcounter3)) {
+    return thread.counters.Read(CounterOf(number));
+  }
+  if (IsHpm(number, kMhpmevent3)) {
+    return thread.counters.event(CounterOf(number));
+  }
+  const Config& config = state.config;
+  switch (number) {
+    case kFflags:
+      return thread.fflags;
+    case kFrm:
+      return thread.frm;
+    case kFcsr:
+      return thread.frm << 5 | thread.fflags;
+    case kMstatus:
+      return thread.status.Read();
+    case kMisa:
+      return kMisaValue;
+    case kMie:
+      return thread.mie;
+    case kMip:
+      return thread.mip;
+    case kMtvec:
+      return thread.mtvec;
+    case kMscratch:
+      return thread.mscratch;
+    case kMepc:
+      return thread.mepc;
+    case kMcause:
+      return thread.mcause;
+    case kMtval:
+      return thread.mtval;
+    case kMhartid:
+      return thread.id;
+    case kMcountinhibit:
+      return thread.counters.inhibit();
+    case kMcycle:
+    case kMinstret:
+    case kCycle:
+    case kInstret:
+      return thread.counters.Read(CounterOf(number));
+    case kTime:
+      return state.timer.mtime();
+    case kSrSeed:
+      return thread.srseed;
+    case kCflags:
+      return thread.cflags;
+    case kMxFlags:
+      return state.mxflags;
+    case kEccCount:
+      return state.ecccount;
+    case kThreads:
+      return config.threads;
+    case kSramSize:
+      return config.sram_bytes;
+    case kMxuSize:
+      return std::uint64_t{config.mxu_acc_rows} << 32 | config.mxu_cols << 16 | config.mxu_rows;
+    case kEccFault:  // The model's bits never flip.
+    case kMvendorid:
+    case kMarchid:
+    case kMimpid:
+    case kMconfigptr:
+    case kTselect:
+    case kTdata1:
+    case kTdata2:
+    case kTdata3:
+      return 0;
+    default:
+      return std::nullopt;
+  }
+}
+
+void WriteCsr(State& state, Thread& thread, unsigned number, std::uint64_t value) {
+  if (IsFloatCsr(number)) {
+    thread.status.fs = Status::kFloatDirty;
+  } else if (IsHpm(number, kMhpmcounter3)) {
+    thread.counters.Write(CounterOf(number), value);
+  } else if (IsHpm(number, kMhpmevent3)) {
+    thread.counters.Select(CounterOf(number), value);
+  }
+  switch (number) {
+    case kFflags:
+      thread.fflags = Bits(value, 4, 0);
+      break;
+    case kFrm:
+      thread.frm = Bits(value, 2, 0);
+      break;
+    case kFcsr:
+      thread.frm = Bits(value, 7, 5);
+      thread.fflags = Bits(value, 4, 0);
+      break;
+    case kMstatus:
+      thread.status.mie = Bits(value, 3, 3) != 0;
+      thread.status.mpie = Bits(value, 7, 7) != 0;
+      thread.status.fs = Bits(value, 14, 13);
+      break;
+    case kMie:
+      thread.mie = value & irq::kAll;
+      break;
+    case kMtvec:
+      thread.mtvec = value & ~2ULL;
+      break;
+    case kMscratch:
+      thread.mscratch = value;
+      break;
+    case kMepc:
+      thread.mepc = value & ~3ULL;
+      break;
+    case kMcause:
+      thread.mcause = value & (cause::kInterrupt | LowMask(5));
+      break;
+    case kMtval:
+      thread.mtval = value;
+      break;
+    case kMcountinhibit:
+      thread.counters.Inhibit(value);
+      break;
+    case kMcycle:
+    case kMinstret:
+      thread.counters.Write(CounterOf(number), value);
+      break;
+    case kSrSeed:
+      thread.srseed = Bits(value, 31, 0);
+      break;
+    case kCflags:
+      thread.cflags = Bits(value, 3, 0);
+      break;
+    case kMxFlags:
+      state.mxflags = Bits(value, 3, 0);
+      break;
+    case kEccCount:
+      state.ecccount = Bits(value, 31, 0);
+      break;
+    default:
+      break;
+  }
+}
+
+bool IsInputCsr(unsigned number) {
+  if (IsHpm(number, kMhpmcounter3) || IsHpm(number, kHpmcounter3)) {
+    return CounterOf(number) < Counters::kImplemented;
+  }
+  return number == kMcycle || number == kCycle || number == kTime || number == kEccCount ||
+         number == kEccFault;
+}
+
+}  // namespace d1::golden

@@ -1,0 +1,106 @@
+#include "verif/golden/step.h"
+
+#include "verif/golden/execution.h"
+
+namespace d1::golden {
+namespace {
+
+void EnterTrap(Thread& thread, std::uint64_t mcause, std::uint64_t mtval) {
+  thread.mepc = thread.pc;
+  thread.mcause = mcause;
+  thread.mtval = mtval;
+  thread.status.mpie = thread.status.mie;
+  thread.status.mie = false;
+  const bool vectored = (thread.mtvec & 1) != 0 && (mcause & cause::kInterrupt) != 0;
+  thread.pc = (thread.mtvec & ~3ULL) + (vectored ? 4 * (mcause & ~cause::kInterrupt) : 0);
+}
+
+void Dispatch(Group group, Execution& x) {
+  switch (group) {
+    case Group::kInteger:
+      return ExecuteInteger(x);
+    case Group::kControl:
+      return ExecuteControl(x);
+    case Group::kLoad:
+      return ExecuteLoad(x);
+    case Group::kStore:
+      return ExecuteStore(x);
+    case Group::kAtomic:
+      return ExecuteAtomic(x);
+    case Group::kFloat:
+      return ExecuteFloat(x);
+    case Group::kCsr:
+      return ExecuteCsr(x);
+    case Group::kSystem:
+      return ExecuteSystem(x);
+    case Group::kCustom:
+      return ExecuteCustom(x);
+    case Group::kIllegal:
+      return x.TrapAsIllegal();
+  }
+}
+
+}  // namespace
+
+bool Start(Thread& thread, std::uint64_t pc) {
+  if (thread.mode != Thread::Mode::kStopped) {
+    return false;
+  }
+  thread.mode = Thread::Mode::kRunning;
+  thread.pc = pc & ~3ULL;
+  return true;
+}
+
+void Boot(State& state, std::uint32_t thread_mask, std::uint64_t pc) {
+  for (Thread& thread : state.threads) {
+    if ((thread_mask >> thread.id & 1) != 0) {
+      Start(thread, pc);
+    }
+  }
+}
+
+Effects TakeInterrupt(Thread& thread) {
+  const std::uint32_t due = DueInterrupts(thread);
+  Effects effects;
+  effects.kind = Effects::Kind::kTrapped;
+  effects.pc = thread.pc;
+  if ((due & irq::kSoftware) != 0) {
+    effects.cause = cause::kSoftwareInterrupt;
+  } else if ((due & irq::kTimer) != 0) {
+    effects.cause = cause::kTimerInterrupt;
+  } else {
+    effects.cause = cause::kMemoryErrorInterrupt;
+  }
+  EnterTrap(thread, effects.cause, 0);
+  return effects;
+}
+
+Effects Execute(State& state, Thread& thread) {
+  Effects effects;
+  effects.pc = thread.pc;
+  const std::optional<std::uint32_t> bits = Fetch(state, thread);
+  effects.instruction = bits.value_or(0);
+  const DecodeCache::Entry& decoded = state.decode_cache.Lookup(thread.pc, effects.instruction);
+  Execution x{state, thread, decoded.instruction, effects, thread.pc + 4};
+  if (bits) {
+    Dispatch(decoded.group, x);
+  } else {
+    x.Trap(cause::kFetchFault, thread.pc);
+  }
+
+  if (effects.kind == Effects::Kind::kRetired) [[likely]] {
+    thread.pc = x.next_pc;
+    thread.counters.Count(Event::kRetired);
+  } else if (effects.kind == Effects::Kind::kTrapped) {
+    EnterTrap(thread, effects.cause, effects.value);
+  }
+  return effects;
+}
+
+void CompleteProduct(State& state, std::uint8_t flags) {
+  state.mxflags |= flags;
+  ++state.semaphores[state.matrix_queue.front().semaphore];
+  state.matrix_queue.pop_front();
+}
+
+}  // namespace d1::golden
