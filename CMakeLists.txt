@@ -36,7 +36,7 @@ include(.cmake/tests.cmake)
 
 d1_add_area(sw)
 add_subdirectory(verif)
-d1_add_area(sim)
+d1_add_area(sim d1sim) # sim/ in the build folder holds the results of `make sim`.
 add_subdirectory(verif/tests)
 
 install(DIRECTORY rtl DESTINATION share/opend1)

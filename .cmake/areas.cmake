@@ -1,4 +1,4 @@
-# d1_add_area(<area>)
+# d1_add_area(<area> [<binary folder>])
 # Adds the subfolder that the last part of <area> names, unless D1_AREAS leaves the area out.
 function(d1_add_area area)
   cmake_path(GET area FILENAME folder)
@@ -6,6 +6,6 @@ function(d1_add_area area)
     return()
   endif()
   if(NOT D1_AREAS OR area IN_LIST D1_AREAS)
-    add_subdirectory(${folder})
+    add_subdirectory(${folder} ${ARGN})
   endif()
 endfunction()

@@ -62,7 +62,7 @@ def list_suites(executable: Path, pattern: str) -> list[Suite]:
 
 
 def run_suite(suite: Suite, folder: Path) -> Outcome:
-    """A test passes only by saying so: a crash fails it, and the tests that it kept from running."""
+    """A test passes only by saying so: a crash fails it and all those that were to follow."""
     log = folder / "logs" / f"{suite.executable.name}.{suite.name.replace('/', '-')}.log"
     log.parent.mkdir(exist_ok=True)
     start = time.monotonic()
@@ -146,7 +146,7 @@ def main() -> bool:
     failures = [outcome for outcome in outcomes if outcome.failed]
     for outcome in failures:
         explain_failure(outcome, config)
-    print(f"\n{len(suites)} suites with seed {seed} in {time.monotonic() - start:.0f} s")
+    print(f"\nSuites: {len(suites)}, seed: {seed}, time: {time.monotonic() - start:.0f} s")
     if switch("WAVES"):
         print(f"Waves are in {folder}, a folder for each test")
     print(counts(outcomes))

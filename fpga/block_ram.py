@@ -1,0 +1,79 @@
+"""`make block-ram`: synth_ecp5 must turn every RAM of the `fpga` node into block RAM."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from fpga import yosys
+from fpga.partition import RAM
+from verif.flow.command import result_folder, run_command, variable
+from verif.flow.config import parse_config
+from verif.flow.report import print_table, provenance, write_json
+
+BLOCK_RAM = "DP16KD"
+LUT_RAM = "TRELLIS_DPR16X4"
+FLIP_FLOPS = "$mem_v2"
+BLOCK_RAMS_OF_85F = 208
+
+
+def map_memories(folder: Path, top: str = yosys.NODE) -> dict[str, Counter[str]]:
+    """What the RAMs of the staged design become, by instance path with its indices left out.
+
+    The logic around them is flat, as in a real build, but the flow stops before mapping it.
+    """
+    yosys.run(
+        folder,
+        "block_ram",
+        [
+            yosys.read_design(top, hierarchy=True),
+            yosys.drop_trace_ports(top),
+            f"setattr -mod -set keep_hierarchy 1 {RAM}$*",
+            f"synth_ecp5 -top {top} -run :map_ffram",
+            f"json -o rams.json {RAM}$*",
+        ],
+    )
+    mapped: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, module in json.loads((folder / "rams.json").read_text())["modules"].items():
+        path = re.sub(r"\[\d+\]", "", name.partition(".")[2])
+        mapped[path].update(cell["type"] for cell in module["cells"].values())
+        mapped[path][RAM] += 1
+    return mapped
+
+
+def complaints(mapped: dict[str, Counter[str]]) -> list[str]:
+    found = [
+        f"{path} is not all block RAM"
+        for path, cells in mapped.items()
+        if cells[LUT_RAM] or cells[FLIP_FLOPS] or not cells[BLOCK_RAM]
+    ]
+    blocks = sum(cells[BLOCK_RAM] for cells in mapped.values())
+    if not 0 < blocks <= BLOCK_RAMS_OF_85F:
+        found.append(f"the node takes {blocks} block RAMs, and an 85F has {BLOCK_RAMS_OF_85F}")
+    return found
+
+
+def main() -> bool:
+    config = parse_config("fpga", variable("PARAMS"))
+    results = result_folder("block-ram")
+    origin = provenance(config, yosys=yosys.version())
+    mapped = map_memories(yosys.stage_design(results / "work", config))
+
+    total = sum(mapped.values(), Counter[str]())
+    columns = {"Instances": RAM, BLOCK_RAM: BLOCK_RAM, "LUT RAMs": LUT_RAM, "Unmapped": FLIP_FLOPS}
+    rows = [
+        [path, *(str(cells[kind]) for kind in columns.values())]
+        for path, cells in [*sorted(mapped.items()), ("All", total)]
+    ]
+    print_table([["RAM", *columns], *rows])
+    figures = {"block_rams": BLOCK_RAM, "lut_rams": LUT_RAM, "unmapped_memories": FLIP_FLOPS}
+    write_json(results / "report.json", {name: total[kind] for name, kind in figures.items()})
+    write_json(results / "provenance.json", origin)
+    found = complaints(mapped)
+    for complaint in found:
+        print(f"FAIL  {complaint}")
+    return not found
+
+
+if __name__ == "__main__":
+    run_command(main)

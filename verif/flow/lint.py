@@ -1,0 +1,83 @@
+"""`make lint` and, with --format, `make format`. Ninja has already linted the Verilated models."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from verif.flow import clang_tidy
+from verif.flow.command import ROOT, build_folder, jobs, run_command
+from verif.flow.python_tools import environment
+
+SOURCE_FOLDERS = ["fpga", "sim", "sw", "verif"]
+CLANG_FORMAT = "clang-format-19"
+
+Check = Callable[[], str]  # Returns its findings, or nothing.
+
+
+def sources(*suffixes: str) -> list[Path]:
+    files = (path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*"))
+    return sorted(path for path in files if path.suffix in suffixes)
+
+
+def findings(*command: str | Path) -> str:
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if result.returncode == 0:
+        return ""
+    return result.stdout + result.stderr or f"{command[0]} failed"
+
+
+def tidy_host_file(source: Path, commands: dict[Path, list[str]]) -> str:
+    if source not in commands:
+        return f"{source}: no CMake target builds this file\n"
+    return clang_tidy.tidy(source, commands[source])
+
+
+def checks() -> dict[str, list[Check]]:
+    tools = environment("check")
+    python = sources(".py")
+    typed = [path for path in python if not path.is_relative_to(ROOT / "verif/tests")]
+    commands = clang_tidy.host_commands()
+    return {
+        "clang-format": [
+            partial(findings, CLANG_FORMAT, "--dry-run", "--Werror", *sources(".c", ".cpp", ".h"))
+        ],
+        "ruff": [
+            partial(findings, tools / "ruff", "check", *python),
+            partial(findings, tools / "ruff", "format", "--diff", *python),
+        ],
+        "mypy": [partial(findings, tools / "mypy", "--cache-dir", build_folder() / "mypy", *typed)],
+        "clang-tidy": [partial(tidy_host_file, path, commands) for path in sources(".cpp")],
+    }
+
+
+def lint() -> bool:
+    clean = True
+    pool = ThreadPoolExecutor(jobs())
+    try:
+        for name, group in checks().items():
+            start = time.monotonic()
+            found = [text for text in pool.map(lambda check: check(), group) if text]
+            verdict = "FAIL" if found else "ok"
+            print(*found, f"{verdict:4}  {name}  {time.monotonic() - start:.1f} s", sep="\n")
+            sys.stdout.flush()
+            clean = clean and not found
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return clean
+
+
+def reformat() -> bool:
+    ruff = environment("check") / "ruff"
+    found = findings(CLANG_FORMAT, "-i", *sources(".c", ".cpp", ".h"))
+    found += findings(ruff, "check", "--select", "I", "--fix", *sources(".py"))
+    found += findings(ruff, "format", *sources(".py"))
+    print(found, end="")
+    return not found
+
+
+if __name__ == "__main__":
+    run_command(reformat if sys.argv[1:] == ["--format"] else lint)
