@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -69,10 +69,28 @@ NpyArray MakeNpyArray(DType dtype, const Shape& shape, const std::vector<Element
 
 inline constexpr std::uint64_t kMaxNpyBytes = std::uint64_t{1} << 30;
 
-// Refuses an array of more than `max_bytes` before it reads the elements. `path` may be a pipe.
+// Reads a file in two steps, so that a caller can refuse a shape before it pays for the elements.
+class NpyReader {
+ public:
+  // Reads the header. `path` may be a pipe.
+  explicit NpyReader(const std::filesystem::path& path);
+  NpyReader(const NpyReader&) = delete;
+  NpyReader& operator=(const NpyReader&) = delete;
+  ~NpyReader();
+
+  [[nodiscard]] const Shape& shape() const;
+  // Refuses an array of more than `max_bytes` without reading it. Call it once.
+  NpyArray Read(std::uint64_t max_bytes = kMaxNpyBytes);
+
+ private:
+  struct File;
+  std::unique_ptr<File> file_;
+};
+
+// Both steps at once.
 NpyArray ReadNpy(const std::filesystem::path& path, std::uint64_t max_bytes = kMaxNpyBytes);
 
-// The contents of the file that numpy.save would write.
+// The contents of a version 1.0 file that holds the array.
 std::string EncodeNpy(const NpyArray& array);
 
 }  // namespace d1::sim
