@@ -6,7 +6,6 @@ namespace d1::golden {
 namespace {
 
 constexpr unsigned kInhibitMask = 0b111'1101;
-constexpr unsigned kHpmBits = 40;
 
 }  // namespace
 

@@ -25,6 +25,7 @@ class Counters {
   static constexpr unsigned kMcycle = 0;
   static constexpr unsigned kMinstret = 2;
   static constexpr unsigned kImplemented = 7;  // Higher numbers read 0.
+  static constexpr unsigned kHpmBits = 40;
 
   Counters();
 

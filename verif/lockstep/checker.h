@@ -39,7 +39,7 @@ class Checker {
   [[nodiscard]] std::uint64_t useful_macs() const;
 
  private:
-  class Parts;
+  struct Parts;
   std::unique_ptr<Parts> parts_;
 };
 

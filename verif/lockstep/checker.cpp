@@ -1,0 +1,108 @@
+#include "verif/lockstep/checker.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "verif/golden/state.h"
+#include "verif/golden/step.h"
+#include "verif/lockstep/matrix_checker.h"
+#include "verif/lockstep/memory_checker.h"
+#include "verif/lockstep/reporter.h"
+#include "verif/lockstep/thread_checker.h"
+
+namespace d1::lockstep {
+
+struct Checker::Parts {
+  explicit Parts(const golden::Config& config) : state(config) {
+    threads.reserve(config.threads);
+    for (golden::Thread& thread : state.threads) {
+      threads.emplace_back(state, thread, reporter, memory);
+    }
+  }
+
+  ThreadChecker& ThreadOf(unsigned number) {
+    if (number >= threads.size()) {
+      reporter.Fail(std::nullopt, "thread of a record",
+                    "less than " + std::to_string(threads.size()), std::to_string(number));
+    }
+    return threads[number];
+  }
+
+  void Retire(const RetireRecord& record, const CycleRecords& records) {
+    ThreadChecker& thread = ThreadOf(record.thread);
+    const std::size_t queued = state.matrix_queue.size();
+    const golden::Access access = thread.OnRetire(record, records.system[record.thread]).access;
+    const Site site{record.thread, record.pc, record.instruction};
+    if (access.address >= golden::kSramBase) {
+      memory.OnAccess(site, access);
+    } else if (access.writes) {
+      for (ThreadChecker& each : threads) {
+        each.interrupts().OnTimerStore(access.address);
+      }
+    } else if (state.matrix_queue.size() > queued) {
+      matrix.OnQueued(site);
+    }
+  }
+
+  golden::State state;
+  Reporter reporter;
+  MatrixChecker matrix{state, reporter};
+  MemoryChecker memory{state, reporter, matrix};
+  std::vector<ThreadChecker> threads;
+};
+
+Checker::Checker(const golden::Config& config) : parts_(std::make_unique<Parts>(config)) {
+  if (config.threads > kMaxThreads || config.line_bytes > kMaxLineBytes) {
+    throw std::invalid_argument("the configuration is larger than records.h has room for");
+  }
+}
+
+Checker::~Checker() = default;
+
+void Checker::ExpectHostWrite(std::uint64_t address, std::span<const std::uint8_t> bytes) {
+  parts_->memory.ExpectHostWrite(address, bytes);
+}
+
+void Checker::Boot(std::uint32_t thread_mask, std::uint64_t pc) {
+  golden::Boot(parts_->state, thread_mask, pc);
+  parts_->reporter.MarkBoot();
+  for (ThreadChecker& thread : parts_->threads) {
+    thread.OnBoot();
+  }
+}
+
+// The records take effect in the order that trace_pkg gives.
+void Checker::Check(const CycleRecords& records) {
+  auto& [state, reporter, matrix, memory, threads] = *parts_;
+  for (unsigned id = 0; id < threads.size(); ++id) {
+    threads[id].BeginCycle(records.threads[id]);
+  }
+  if (records.late.valid) {
+    parts_->ThreadOf(records.late.thread).OnLate(records.late);
+  }
+  memory.BeginCycle(records.scalar);
+  for (unsigned lane = 0; lane < records.retired; ++lane) {
+    parts_->Retire(records.retire[lane], records);
+  }
+  for (unsigned id = 0; id < threads.size(); ++id) {
+    threads[id].EndCycle(records.threads[id], records.system[id]);
+  }
+  memory.EndCycle(records);
+  if (records.completion.valid) {
+    matrix.OnCompletion(records.completion);
+  }
+  matrix.CheckDeadline();
+  golden::AdvanceClock(state, 1);
+  reporter.Tick();
+}
+
+bool Checker::Pending() const {
+  return parts_->memory.Pending() || parts_->matrix.Pending() ||
+         std::ranges::any_of(parts_->threads, &ThreadChecker::Pending);
+}
+
+std::uint64_t Checker::useful_macs() const { return parts_->matrix.useful_macs(); }
+
+}  // namespace d1::lockstep
