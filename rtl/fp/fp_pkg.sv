@@ -101,12 +101,17 @@ package fp_pkg;
 
   localparam logic [31:0] CanonicalNan = 32'h7FC0_0000;
   localparam logic [30:0] Infinity = 31'h7F80_0000;  // Without its sign.
-  localparam int unsigned UhpBias = 31;
   /* verilator lint_on UNUSEDPARAM */
 
   // The formats with a chosen bias, a gap above their denormals, and neither Inf nor NaN.
   function automatic logic has_gap(format_e format);
     return format == FormatCf8143 || format == FormatCf8152 || format == FormatShp;
+  endfunction
+
+  // FP32's exponent field minus the format's, for a normal number: 127 minus the format's bias.
+  function automatic logic [7:0] exponent_offset(format_e format, logic [5:0] bias);
+    if (format == FormatBf16) return 8'd0;
+    return format == FormatUhp ? 8'd96 : {2'b01, ~bias};
   endfunction
 
   // Each of these reads only some fields of an FP32 value.

@@ -17,22 +17,14 @@ module narrower
     output logic [15:0] out_code_o,
     output cflags_t     out_flags_o
 );
-  localparam random_t Half = 24'h800000;
+  // Stochastic rounding with these bits goes up from exactly half way.
   localparam random_t JustUnderHalf = 24'h7FFFFF;
 
-  // A magnitude in steps of the last place of the code: up to 11 whole bits, then a part step.
+  // A magnitude, cut at the last place of the code.
   typedef struct packed {
-    logic [10:0] whole;
-    random_t     part;
-  } steps_t;
-
-  typedef struct packed {
-    logic [3:0]  fraction_bits;
-    logic [9:0]  fraction_mask;
-    logic [7:0]  top_exponent;
-    logic [15:0] largest;
-    logic [15:0] sign_bit;
-  } layout_t;
+    logic [15:0] lower;  // The code below it.
+    random_t     part;   // How far it is from there to the next.
+  } cut_t;
 
   typedef struct packed {
     logic [15:0] magnitude;
@@ -45,113 +37,139 @@ module narrower
     cflags_t     flags;
   } narrowed_t;
 
-  function automatic layout_t layout_of(format_e format);
+  function automatic logic [15:0] largest_code(format_e format);
     case (format)
-      FormatCf8143: return {4'd3, 10'h007, 8'd15, 16'h007F, 16'h0080};
-      FormatCf8152: return {4'd2, 10'h003, 8'd31, 16'h007F, 16'h0080};
-      FormatShp:    return {4'd10, 10'h3FF, 8'd31, 16'h7FFF, 16'h8000};
-      FormatUhp:    return {4'd10, 10'h3FF, 8'd62, 16'hFBFF, 16'h0000};
-      default:      return {4'd7, 10'h07F, 8'd254, 16'h7F7F, 16'h8000};
+      FormatCf8143, FormatCf8152: return 16'h007F;
+      FormatShp:                  return 16'h7FFF;
+      FormatUhp:                  return 16'hFBFF;
+      default:                    return 16'h7F7F;
     endcase
   endfunction
 
-  // The exponent field in its place in a code.
-  function automatic logic [15:0] place_exponent(logic [7:0] exponent, format_e format);
+  // What overflow gives, without its sign: Inf if the format has one.
+  function automatic logic [15:0] overflow_code(format_e format);
     case (format)
-      FormatCf8143:         return 16'(exponent[3:0]) << 3;
-      FormatCf8152:         return 16'(exponent[4:0]) << 2;
-      FormatShp, FormatUhp: return 16'(exponent[5:0]) << 10;
-      default:              return 16'(exponent) << 7;
+      FormatUhp:  return 16'hFC00;
+      FormatBf16: return 16'h7F80;
+      default:    return largest_code(format);
     endcase
   endfunction
 
-  // The gap is 2^fraction_bits + 1 steps wide, so (random + 1) * width - 1 is one addition.
-  function automatic steps_t stretch_over_gap(random_t random, format_e format);
-    steps_t shifted;
+  function automatic logic [15:0] sign_bit(format_e format);
     case (format)
-      FormatCf8143: shifted = steps_t'({random, 3'h7});
-      FormatCf8152: shifted = steps_t'({random, 2'h3});
-      default:      shifted = steps_t'({random, 10'h3FF});
+      FormatCf8143, FormatCf8152: return 16'h0080;
+      FormatUhp:                  return 16'h0000;
+      default:                    return 16'h8000;
     endcase
-    return shifted + steps_t'(random) + 1'b1;
   endfunction
 
-  // Rounds a finite magnitude. Both modes go up when its distance above the lower neighbour
-  // exceeds a threshold: the random bits, or half a step. No sticky bit is needed, because bits
-  // fall off the end of `steps` only if it is under half a step.
+  function automatic logic exponent_fits(logic [7:0] exponent, format_e format);
+    case (format)
+      FormatCf8143:            return exponent[7:4] == '0;
+      FormatCf8152, FormatShp: return exponent[7:5] == '0;
+      FormatUhp:               return exponent[7:6] == '0 && exponent[5:0] != '1;
+      default:                 return 1'b1;
+    endcase
+  endfunction
+
+  function automatic cut_t cut_at_last_place(logic [7:0] exponent, logic [33:0] fraction,
+                                             format_e format);
+    case (format)
+      FormatCf8143:         return cut_t'({exponent[3:0], fraction[33:7]});
+      FormatCf8152:         return cut_t'({exponent[4:0], fraction[33:8]});
+      FormatShp, FormatUhp: return cut_t'({exponent[5:0], fraction});
+      default:              return cut_t'({exponent, fraction[33:3]});
+    endcase
+  endfunction
+
+  // Whether 0.1<fraction> is at or above the top denormal.
+  function automatic logic reaches_top_denormal(logic [8:0] fraction, format_e format);
+    case (format)
+      FormatCf8143: return fraction[8:7] == '1;
+      FormatCf8152: return fraction[8];
+      default:      return fraction == '1;
+    endcase
+  endfunction
+
+  // Whether a magnitude in the gap, in units of 2^(-bias - 24), goes up to the first normal. With m
+  // fraction bits, the gap starts at m ones and is 1 + 2^-m wide, so the magnitude must reach
+  // start + (random + 1) * (1 + 2^-m). Shifting ones into `random` gives two of those terms at once.
+  function automatic logic crosses_gap(logic [24:0] magnitude, format_e format, random_t random);
+    random_t start_and_stretch;
+    case (format)
+      FormatCf8143: start_and_stretch = {3'h7, random[23:3]};
+      FormatCf8152: start_and_stretch = {2'h3, random[23:2]};
+      default:      start_and_stretch = {10'h3FF, random[23:10]};
+    endcase
+    return 26'(magnitude) > 26'(start_and_stretch) + 26'(random) + 26'd1;
+  endfunction
+
+  // Rounds a finite magnitude that is not zero. No sticky bit is needed, because the denormal shift
+  // pushes bits out of `part` only if the magnitude is under half of the least denormal.
   function automatic rounded_t round_magnitude(logic [30:0] magnitude, format_e format,
                                                logic [5:0] bias, logic stochastic, random_t random);
-    /* verilator lint_off UNUSEDSIGNAL */
-    layout_t layout;
-    /* verilator lint_on UNUSEDSIGNAL */
-    logic signed [8:0] exponent;
-    logic [7:0] shift;
-    steps_t steps, distance, threshold;
-    logic [9:0] fraction;
-    logic [15:0] lower, upper;
-    logic tiny, in_gap, up;
+    logic [7:0] offset, exponent, shift;
+    logic [33:0] fraction;
+    logic [24:0] gap_magnitude;
+    logic below, tiny, high_in_gap, low_in_gap, up;
+    cut_t cut;
     rounded_t result;
 
-    layout   = layout_of(format);
-    exponent = 9'(magnitude[30:23]);
-    if (format != FormatBf16) exponent += (format == FormatUhp ? 9'(UhpBias) : 9'(bias)) - 9'd127;
-    tiny  = exponent <= 0;
+    offset = exponent_offset(format, bias);
+    {below, exponent} = 9'(magnitude[30:23]) - 9'(offset);
+    shift = offset - magnitude[30:23];
+    tiny = below || exponent == '0;
 
-    shift = 8'd10 - 8'(layout.fraction_bits);
-    if (exponent < 0) shift -= exponent[7:0];
-    steps = {1'b1, magnitude[22:0], 11'b0} >> shift;
-    fraction = steps.whole[9:0] & layout.fraction_mask;
-    in_gap = has_gap(format) && (exponent == 0 || exponent == -1 && fraction == layout.fraction_mask);
+    // The gap is the whole binade at exponent 0, and the last denormal step of the one below.
+    high_in_gap = has_gap(format) && shift == 8'd0;
+    low_in_gap = has_gap(format) && shift == 8'd1 && reaches_top_denormal(magnitude[22:14], format);
+    fraction = {magnitude[22:0], 11'b0};
+    if (below) fraction = 34'({1'b1, fraction} >> shift);
+    if (high_in_gap) fraction = '1;
+    cut = cut_at_last_place(below ? '0 : exponent, fraction, format);
+    gap_magnitude = shift[0] ? {2'b01, magnitude[22:0]} : {1'b1, magnitude[22:0], 1'b0};
 
-    if (in_gap) lower = 16'(layout.fraction_mask);
-    else lower = (tiny ? '0 : place_exponent(exponent[7:0], format)) | 16'(fraction);
-    upper = lower + 1'b1;
+    if (high_in_gap || low_in_gap) begin
+      up = crosses_gap(gap_magnitude, format, stochastic ? random : JustUnderHalf);
+    end else if (stochastic) begin
+      up = cut.part > random;
+    end else begin
+      up = rounds_up(RoundNearestEven, 1'b0, cut.lower[0], cut.part[23], cut.part[22:0] != '0);
+    end
 
-    distance = '{whole: '0, part: steps.part};
-    if (in_gap && exponent == 0) distance.whole = 11'(fraction) + 1'b1;
-
-    if (in_gap) threshold = stretch_over_gap(stochastic ? random : JustUnderHalf, format);
-    else if (stochastic) threshold = steps_t'(random);
-    else threshold = lower[0] ? steps_t'(JustUnderHalf) : steps_t'(Half);
-    up = distance > threshold;
-
-    result.magnitude = up ? upper : lower;
-    result.overflow = exponent > signed'(9'(layout.top_exponent)) || up && lower == layout.largest;
-    result.underflow = tiny && (distance != '0 || exponent < 0 && fraction == '0);
+    result.magnitude = up ? cut.lower + 1'b1 : cut.lower;
+    result.overflow = !below && !exponent_fits(exponent, format);
+    if (up && cut.lower == largest_code(format)) result.overflow = 1'b1;
+    result.underflow = tiny && (cut.part != '0 || cut.lower == '0);
     if (format == FormatUhp && tiny) begin
       result.underflow = 1'b1;
-      result.magnitude = exponent == 0 && up && fraction == '1 ? 16'h0400 : '0;
+      result.magnitude = !below && up && magnitude[22:13] == '1 ? 16'h0400 : '0;
     end
     return result;
   endfunction
 
   function automatic narrowed_t narrow(logic [31:0] value, format_e format, logic [5:0] bias,
                                        logic stochastic, random_t random);
-    /* verilator lint_off UNUSEDSIGNAL */
-    layout_t layout;
-    /* verilator lint_on UNUSEDSIGNAL */
     rounded_t rounded;
     logic [15:0] sign, saturated;
     narrowed_t result;
 
-    layout    = layout_of(format);
     rounded   = round_magnitude(value[30:0], format, bias, stochastic, random);
-    sign      = value[31] ? layout.sign_bit : '0;
-    // Inf, where there is one, follows the largest finite code.
-    saturated = sign | (has_gap(format) ? layout.largest : layout.largest + 1'b1);
+    sign      = value[31] ? sign_bit(format) : '0;
+    saturated = overflow_code(format);
 
     result = '0;
     result.flags.denormal = is_subnormal(value);
     if (is_zero(value)) begin
       result.code = sign;
     end else if (is_nan(value) || format == FormatUhp && value[31]) begin
-      result.code = has_gap(format) ? saturated : format == FormatUhp ? 16'hFE00 : 16'h7FC0;
+      result.code = has_gap(format) ? sign | saturated : format == FormatUhp ? 16'hFE00 : 16'h7FC0;
       result.flags.invalid = 1'b1;
     end else if (is_infinite(value)) begin
-      result.code = saturated;
+      result.code = sign | saturated;
       result.flags.overflow = has_gap(format);
     end else begin
-      result.code = rounded.overflow ? saturated : sign | rounded.magnitude;
+      result.code = sign | (rounded.overflow ? saturated : rounded.magnitude);
       result.flags.overflow = rounded.overflow;
       result.flags.underflow = rounded.underflow;
     end

@@ -38,13 +38,13 @@ module widener
 
   function automatic widened_t widen(logic [15:0] code, format_e format, logic [5:0] bias);
     fields_t narrow, wide;
-    logic [7:0] rebias;
+    logic [7:0] offset;
     logic [3:0] shift;
     logic special;
     widened_t result;
 
     narrow = fields_of(code, format);
-    rebias = 8'd127 - (format == FormatUhp ? 8'(UhpBias) : 8'(bias));
+    offset = exponent_offset(format, bias);
     special = narrow.exponent == (format == FormatUhp ? 8'd63 : 8'd255);
     result.flags = '0;
     result.flags.invalid = special && narrow.fraction != '0;
@@ -58,11 +58,11 @@ module widener
     if (special) begin
       wide.exponent = '1;
     end else if (has_gap(format) && result.flags.denormal) begin
-      wide.exponent = rebias - 8'(shift);
+      wide.exponent = offset - 8'(shift);
       wide.fraction = narrow.fraction << shift;
     end else if (format != FormatBf16) begin
       if (narrow.exponent == '0) wide.fraction = '0;
-      else wide.exponent = narrow.exponent + rebias;
+      else wide.exponent = narrow.exponent + offset;
     end
     result.value = result.flags.invalid ? CanonicalNan : {wide, 13'b0};
     return result;
