@@ -22,6 +22,8 @@
 
 namespace d1::sim {
 
+class NodeModel;
+
 // How a run ended.
 struct Outcome {
   enum class Kind : std::uint8_t { kExited, kMismatch, kCycleLimit, kHang, kInterrupted };
@@ -50,8 +52,11 @@ class Observer {
 
 class Machine {
  public:
-  // Checks the options and their output paths, and takes the node through reset. Throws BadInput.
+  // Checks the options and their output paths. Throws BadInput.
   explicit Machine(const MachineOptions& options);
+  // The same around a model of the caller's own, which has the sizes of `config`.
+  Machine(const MachineOptions& options, const NodeConfig& config,
+          std::unique_ptr<NodeModel> model);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   ~Machine();
@@ -65,7 +70,8 @@ class Machine {
   std::vector<std::uint8_t> Read(std::uint64_t address, std::uint64_t size);
 
   // Starts threads 0 to `threads` - 1 at the program's entry, and runs to the end. Call it once.
-  // Waves and the instruction trace are complete when it returns or throws.
+  // Waves and the instruction trace are complete when it returns or throws, and if it throws it
+  // has saved the statistics.
   Outcome Run(unsigned threads = 1, Observer* observer = nullptr);
 
   // Filled by Run. A command may add its own figures before it saves them.

@@ -35,6 +35,7 @@ struct MachineOptions {
   std::string itrace_path;
   std::ostream* console = nullptr;   // Null drops the program's output.
   std::ostream* progress = nullptr;  // Gets a line now and then on a long run.
+  double progress_seconds = 5;
 };
 
 // Adds --config, --engine, --max-cycles, --stats, --waves, --waves-window and --itrace, and sends

@@ -12,14 +12,18 @@
 
 namespace d1::sim {
 
+// What to tell a compiler so that it emits only instructions that the node has.
+inline constexpr std::string_view kMarch = "rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin -mabi=lp64f";
+
 struct Symbol {
   std::uint64_t address = 0;
   std::uint64_t size = 0;
+  bool ambiguous = false;  // One of several local symbols with this name.
 };
 
 struct Segment {
   std::uint64_t address = 0;
-  std::uint64_t size = 0;           // In memory; zeros follow `bytes`.
+  std::uint64_t size = 0;  // In memory; zeros follow `bytes`.
   std::vector<std::uint8_t> bytes;
 };
 
@@ -33,6 +37,8 @@ struct Program {
   [[nodiscard]] Symbol RequireSymbol(std::string_view symbol) const;
   // Such as "main+0x1c"; empty if no symbol covers the address.
   [[nodiscard]] std::string Locate(std::uint64_t address) const;
+  // Such as "0x8000001c <main+0x1c>".
+  [[nodiscard]] std::string Describe(std::uint64_t address) const;
 
   std::string name;  // For messages.
   std::uint64_t entry = 0;

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -89,7 +90,7 @@ std::string ReadFile(const std::string& path) {
 void CheckOutputPath(const std::string& path) {
   const auto refuse = [&](int error) { throw BadInput(Cannot("write", path, error)); };
   if (path.empty()) throw BadInput("an output path is empty");
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) == 0) {
     if (S_ISDIR(status.st_mode)) refuse(EISDIR);
     if (access(path.c_str(), W_OK) != 0) refuse(errno);
@@ -105,16 +106,27 @@ void CheckOutputPath(const std::string& path) {
   unlink(probe.c_str());
 }
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) { CheckOutputPath(path_); }
-
-void OutputFile::Commit(std::string_view contents) const {
-  struct stat status {};
-  const bool exists = stat(path_.c_str(), &status) == 0;
-  const int error =
-      exists && !S_ISREG(status.st_mode)
-          ? WriteInPlace(path_, contents)
-          : Replace(LinkTarget(path_), exists ? status.st_mode & ALLPERMS : NewFileMode(), contents);
-  if (error != 0) throw Error(ExitStatus::kWriteFailed, Cannot("write", path_, error));
+void RequireDistinctFiles(const std::vector<std::string>& paths) {
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (path.empty() || fs::is_other(path, error)) continue;
+    const fs::path file = fs::weakly_canonical(fs::absolute(path), error);
+    if (!error && !seen.insert(file).second) {
+      throw BadInput(fmt::format("{} is named for two purposes", path));
+    }
+  }
 }
+
+void ReplaceFile(const std::string& path, std::string_view contents) {
+  struct stat status{};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  const mode_t mode = exists ? status.st_mode & ALLPERMS : NewFileMode();
+  const int error = exists && !S_ISREG(status.st_mode) ? WriteInPlace(path, contents)
+                                                       : Replace(LinkTarget(path), mode, contents);
+  if (error != 0) throw Error(ExitStatus::kWriteFailed, Cannot("write", path, error));
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) { CheckOutputPath(path_); }
 
 }  // namespace d1::sim

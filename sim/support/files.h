@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace d1::sim {
 
@@ -12,14 +13,20 @@ std::string ReadFile(const std::string& path);
 // Throws BadInput unless `path` can be written. Changes nothing.
 void CheckOutputPath(const std::string& path);
 
+// Throws BadInput if two of the paths name one ordinary file, so that one would destroy the other.
+// Empty paths are ignored.
+void RequireDistinctFiles(const std::vector<std::string>& paths);
+
+// Replaces the file in one step; through a symbolic link, its target. A device or a pipe is written
+// in place. On failure the old file stays, and the Error has status kWriteFailed.
+void ReplaceFile(const std::string& path, std::string_view contents);
+
 // A result file. Make it before the run, which checks the path, and commit it afterwards.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
 
-  // Replaces the file in one step; through a symbolic link, its target. A device or a pipe is
-  // written in place. On failure the old file stays, and the Error has status kWriteFailed.
-  void Commit(std::string_view contents) const;
+  void Commit(std::string_view contents) const { ReplaceFile(path_, contents); }
 
   [[nodiscard]] const std::string& path() const { return path_; }
 

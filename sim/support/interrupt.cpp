@@ -16,7 +16,7 @@ void Request(int /*signal*/) { requested = 1; }
 void CatchInterrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // Without SA_RESTART, so that a read or write that waits on a pipe gives up.
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // Under nohup.
     action = {};

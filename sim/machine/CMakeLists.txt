@@ -1,0 +1,40 @@
+set(configs ${D1_CONFIG} d1 fpga) # The default comes first.
+list(REMOVE_DUPLICATES configs)
+set(D1_RTL_CONFIGS all CACHE STRING
+    "The configurations whose RTL d1sim holds: all, none, or a list. --engine ref runs every one")
+
+# The options alone, for a command that has no use for a whole node.
+add_library(d1_machine_options STATIC machine_options.cpp)
+list(JOIN configs "\",\"" names)
+target_compile_definitions(d1_machine_options PRIVATE "D1_CONFIG_NAMES=\"${names}\"")
+target_link_libraries(d1_machine_options PUBLIC d1_support)
+
+find_library(LIBELF elf REQUIRED)
+add_library(d1_machine STATIC
+            built_models.cpp compressed_code.cpp hang_detector.cpp htif.cpp instruction_trace.cpp
+            machine.cpp program.cpp program_run.cpp record_decoder.cpp ref_backend.cpp
+            rtl_backend.cpp thread_history.cpp)
+target_include_directories(d1_machine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(d1_machine PUBLIC d1_machine_options d1_lockstep d1_golden PRIVATE ${LIBELF})
+
+set(includes "")
+set(entries "")
+foreach(config IN LISTS configs)
+  d1_add_model(sizes_${config} TOP node_sizes CONFIG ${config} OPTIMIZE -O0
+               SOURCES rtl/common/config_pkg.sv sim/machine/node_sizes.sv
+               VERILATOR_ARGS -Wno-UNUSEDPARAM)
+  target_link_libraries(d1_machine PRIVATE sizes_${config})
+  string(APPEND includes "#include \"Vsizes_${config}.h\"\n")
+  set(maker nullptr)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/rtl/top/files.f AND
+     (D1_RTL_CONFIGS STREQUAL all OR config IN_LIST D1_RTL_CONFIGS))
+    d1_add_model(node_${config} TOP node_harness CONFIG ${config} TRACE PARTS 2
+                 FILE_LISTS rtl/top/files.f SOURCES sim/machine/node_harness.sv
+                 VERILATOR_ARGS --timescale 1ns/100ps)
+    target_link_libraries(d1_machine PRIVATE node_${config})
+    string(APPEND includes "#include \"Vnode_${config}.h\"\n")
+    set(maker "Make<Vnode_${config}>")
+  endif()
+  string(APPEND entries " {\"${config}\", ReadNodeSizes<Vsizes_${config}>, ${maker}},")
+endforeach()
+file(CONFIGURE OUTPUT built_models.inc CONTENT "${includes}#define D1_BUILT_CONFIGS${entries}\n")

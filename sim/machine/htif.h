@@ -1,0 +1,73 @@
+// The host's side of HTIF: exit, the console device and the write call.
+//
+// Commands are taken from the stores to `tohost`, not by polling it. So none is lost when a program
+// written for QEMU, whose host takes no time, sends the next without waiting.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <iosfwd>
+#include <optional>
+#include <span>
+
+#include "sim/machine/backend.h"
+#include "sim/machine/program.h"
+
+namespace d1::sim {
+
+class Htif {
+ public:
+  // Throws BadInput if the program's `tohost` or `fromhost` is not an aligned word of SRAM.
+  Htif(const Program& program, const NodeConfig& config, Backend* backend, std::ostream* console);
+
+  void OnAccess(std::uint64_t cycle, const golden::Access& access) {
+    const std::uint64_t word = access.address & ~std::uint64_t{7};
+    if (access.writes && word == tohost_) OnCommandStore(cycle, access);
+    if (access.reads && word == fromhost_ && unanswered_) answer_wanted_ = true;
+  }
+
+  // Whether Serve has work, now or soon.
+  [[nodiscard]] bool busy() const {
+    return !commands_.empty() || partial_value_ != 0 || answer_wanted_;
+  }
+
+  // Carries out what is due at `cycle`; kNoLimit makes everything due.
+  void Serve(std::uint64_t cycle);
+
+  // Throws an Error with status kWriteFailed.
+  void FlushConsole();
+
+  [[nodiscard]] std::uint64_t tohost() const { return tohost_; }
+  [[nodiscard]] std::optional<std::uint64_t> exit_code() const { return exit_code_; }
+
+ private:
+  void OnCommandStore(std::uint64_t cycle, const golden::Access& access);
+  void QueuePartial();
+  void Execute(std::uint64_t command);
+  void SystemCall(std::uint64_t block);
+  std::int64_t WriteCall(std::uint64_t descriptor, std::uint64_t buffer, std::uint64_t size);
+  void Print(std::span<const std::uint8_t> text);
+  void Answer(std::uint64_t value);
+  void WriteWord(std::uint64_t address, std::uint64_t value);
+
+  NodeConfig config_;
+  Backend* backend_;
+  std::ostream* console_;
+  std::uint64_t tohost_;
+  std::uint64_t fromhost_;
+
+  // The bytes of a command that has been stored only in part, and when it began.
+  std::uint64_t partial_value_ = 0;
+  std::uint64_t partial_mask_ = 0;
+  std::uint64_t partial_cycle_ = 0;
+  std::deque<std::uint64_t> commands_;
+
+  // QEMU answers each character in `fromhost` and Spike does not, and programs rely on either. So
+  // the answer is written only if the program reads `fromhost` before its next command.
+  std::optional<std::uint64_t> unanswered_;
+  bool answer_wanted_ = false;
+
+  std::optional<std::uint64_t> exit_code_;
+};
+
+}  // namespace d1::sim

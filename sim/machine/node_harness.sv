@@ -1,0 +1,182 @@
+// The node as d1sim drives it, with its records spread over ports that C++ can name.
+//
+// Every input reaches the node through a register, one cycle later. Verilator evaluates logic that
+// depends on a top-level input at each call and compiles a second copy of it, and the host port
+// would pull in the SRAM's arbiters and all that waits for them.
+module node_harness
+  import config_pkg::*;
+  import mem_pkg::*;
+  import trace_pkg::*;
+(
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic ready_o,
+    output logic mxu_busy_o,
+
+    input logic               boot_valid_i,
+    input logic [Threads-1:0] boot_threads_i,
+    input xlen_t              boot_pc_i,
+
+    // A ready answers the request that the last edge put in the register.
+    input  offset_t    host_offset_i,
+    input  logic       host_read_valid_i,
+    output logic       host_read_ready_o,
+    output logic       host_read_data_valid_o,
+    output line_t      host_read_data_o,
+    input  logic       host_write_valid_i,
+    output logic       host_write_ready_o,
+    input  line_mask_t host_write_mask_i,
+    input  line_t      host_write_data_i,
+
+    /*verilator tracing_off*/
+    output logic        retire_valid_o      [IssueWidth],
+    output thread_t     retire_thread_o     [IssueWidth],
+    output xlen_t       retire_pc_o         [IssueWidth],
+    output logic [31:0] retire_instruction_o[IssueWidth],
+    output logic        retire_trap_o       [IssueWidth],
+    output logic        retire_writes_o     [IssueWidth],
+    output logic        retire_late_o       [IssueWidth],
+    output logic [5:0]  retire_rd_o         [IssueWidth],
+    output xlen_t       retire_value_o      [IssueWidth],
+
+    output xlen_t       mstatus_o    [Threads],
+    output xlen_t       mepc_o       [Threads],
+    output xlen_t       mcause_o     [Threads],
+    output xlen_t       mtval_o      [Threads],
+    output logic [31:0] mip_o        [Threads],
+    output logic        csr_written_o[Threads],
+    output xlen_t       csr_value_o  [Threads],
+    output activity_e   activity_o   [Threads],
+    output logic        mispredict_o [Threads],
+    output logic        icache_miss_o[Threads],
+    output xlen_t       resume_pc_o  [Threads],
+
+    output logic       late_valid_o,
+    output thread_t    late_thread_o,
+    output logic [5:0] late_rd_o,
+    output xlen_t      late_value_o,
+    output logic [4:0] late_fflags_o,
+    output logic [3:0] late_cflags_o,
+
+    output logic        scalar_valid_o,
+    output thread_t     scalar_thread_o,
+    output offset_t     scalar_offset_o,
+    output logic        scalar_reads_o,
+    output logic [63:0] scalar_read_word_o,
+    output logic [7:0]  scalar_write_mask_o,
+    output logic [63:0] scalar_write_word_o,
+
+    // The read ports, then the write ports.
+    output logic       line_valid_o [ReadPorts+WritePorts],
+    output offset_t    line_offset_o[ReadPorts+WritePorts],
+    output line_mask_t line_mask_o  [ReadPorts+WritePorts],
+    output line_t      line_data_o  [ReadPorts+WritePorts],
+
+    output logic       completion_valid_o,
+    output logic [4:0] completion_semaphore_o,
+    output logic [3:0] completion_cflags_o
+);
+  logic rst_nq;
+  logic boot_valid_q;
+  logic [Threads-1:0] boot_threads_q;
+  xlen_t boot_pc_q;
+  logic host_read_valid_q, host_write_valid_q;
+  line_write_t host_request_q;
+
+  always_ff @(posedge clk_i) begin
+    rst_nq <= rst_ni;
+    boot_valid_q <= boot_valid_i;
+    boot_threads_q <= boot_threads_i;
+    boot_pc_q <= boot_pc_i;
+    host_read_valid_q <= host_read_valid_i;
+    host_write_valid_q <= host_write_valid_i;
+    if (host_read_valid_i || host_write_valid_i) begin
+      host_request_q <= '{offset: host_offset_i, mask: host_write_mask_i, data: host_write_data_i};
+    end
+  end
+
+  core_trace_t core;
+  sram_trace_t sram;
+  completion_record_t completion;
+
+  /*verilator tracing_on*/
+  d1_node node (
+      .clk_i,
+      .rst_ni(rst_nq),
+      .ready_o,
+      .boot_valid_i(boot_valid_q),
+      .boot_threads_i(boot_threads_q),
+      .boot_pc_i(boot_pc_q),
+      .host_read_valid_i(host_read_valid_q),
+      .host_read_ready_o,
+      .host_read_offset_i(host_request_q.offset),
+      .host_read_data_valid_o,
+      .host_read_data_o,
+      .host_write_valid_i(host_write_valid_q),
+      .host_write_ready_o,
+      .host_write_i(host_request_q),
+      .mxu_busy_o,
+      .core_trace_o(core),
+      .sram_trace_o(sram),
+      .completion_trace_o(completion)
+  );
+
+  for (genvar lane = 0; lane < IssueWidth; lane++) begin : g_lane
+    assign retire_valid_o[lane] = core.retire[lane].valid;
+    assign retire_thread_o[lane] = core.retire[lane].thread;
+    assign retire_pc_o[lane] = core.retire[lane].pc;
+    assign retire_instruction_o[lane] = core.retire[lane].instruction;
+    assign retire_trap_o[lane] = core.retire[lane].trap;
+    assign retire_writes_o[lane] = core.retire[lane].writes;
+    assign retire_late_o[lane] = core.retire[lane].late;
+    assign retire_rd_o[lane] = core.retire[lane].rd;
+    assign retire_value_o[lane] = core.retire[lane].value;
+  end
+
+  for (genvar t = 0; t < Threads; t++) begin : g_thread
+    assign mstatus_o[t] = core.system[t].mstatus;
+    assign mepc_o[t] = core.system[t].mepc;
+    assign mcause_o[t] = core.system[t].mcause;
+    assign mtval_o[t] = core.system[t].mtval;
+    assign mip_o[t] = core.system[t].mip;
+    assign csr_written_o[t] = core.system[t].csr_written;
+    assign csr_value_o[t] = core.system[t].csr_value;
+    assign activity_o[t] = core.threads[t].activity;
+    assign mispredict_o[t] = core.threads[t].mispredict;
+    assign icache_miss_o[t] = core.threads[t].icache_miss;
+    assign resume_pc_o[t] = core.threads[t].pc;
+  end
+
+  assign late_valid_o = core.late.valid;
+  assign late_thread_o = core.late.thread;
+  assign late_rd_o = core.late.rd;
+  assign late_value_o = core.late.value;
+  assign late_fflags_o = core.late.fflags;
+  assign late_cflags_o = core.late.cflags;
+
+  assign scalar_valid_o = sram.scalar.valid;
+  assign scalar_thread_o = sram.scalar.thread;
+  assign scalar_offset_o = sram.scalar.offset;
+  assign scalar_reads_o = sram.scalar.reads;
+  assign scalar_read_word_o = sram.scalar.read_word;
+  assign scalar_write_mask_o = sram.scalar.write_mask;
+  assign scalar_write_word_o = sram.scalar.write_word;
+
+  for (genvar port = 0; port < ReadPorts; port++) begin : g_read
+    assign line_valid_o[port] = sram.reads[port].valid;
+    assign line_offset_o[port] = sram.reads[port].offset;
+    assign line_mask_o[port] = sram.reads[port].mask;
+    assign line_data_o[port] = sram.reads[port].data;
+  end
+
+  for (genvar port = 0; port < WritePorts; port++) begin : g_write
+    assign line_valid_o[ReadPorts+port] = sram.writes[port].valid;
+    assign line_offset_o[ReadPorts+port] = sram.writes[port].offset;
+    assign line_mask_o[ReadPorts+port] = sram.writes[port].mask;
+    assign line_data_o[ReadPorts+port] = sram.writes[port].data;
+  end
+
+  assign completion_valid_o = completion.valid;
+  assign completion_semaphore_o = completion.semaphore;
+  assign completion_cflags_o = completion.cflags;
+endmodule

@@ -1,0 +1,194 @@
+// Adapts the classes that Verilator makes of node_sizes.sv and node_harness.sv.
+#pragma once
+
+#include <verilated.h>
+#include <verilated_fst_c.h>
+
+#include <bit>
+#include <cstring>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "sim/machine/node_config.h"
+#include "sim/machine/node_model.h"
+
+namespace d1::sim {
+
+static_assert(std::endian::native == std::endian::little, "lines are copied as bytes");
+
+template <typename Sizes>
+NodeConfig ReadNodeSizes(std::string name) {
+  VerilatedContext context;
+  context.threads(1);
+  Sizes sizes(&context);
+  sizes.eval();
+  if (sizes.sram_base_o != kSramBase || sizes.threads_o > lockstep::kMaxThreads ||
+      sizes.issue_width_o > lockstep::kMaxIssueWidth ||
+      sizes.line_bytes_o > lockstep::kMaxLineBytes) {
+    throw std::length_error("configuration " + name + " does not fit the lockstep records");
+  }
+  return {.name = std::move(name),
+          .threads = sizes.threads_o,
+          .issue_width = sizes.issue_width_o,
+          .sram_bytes = sizes.sram_bytes_o,
+          .line_bytes = sizes.line_bytes_o,
+          .mxu_rows = sizes.mxu_rows_o,
+          .mxu_cols = sizes.mxu_cols_o,
+          .mxu_acc_rows = sizes.mxu_acc_rows_o};
+}
+
+// `Harness` needs no tracing compiled in unless `kTraced`.
+template <typename Harness, bool kTraced = true>
+class VerilatedNode final : public NodeModel {
+ public:
+  // `plusarg` is for $test$plusargs.
+  explicit VerilatedNode(NodeConfig config, const char* plusarg = "") : config_(std::move(config)) {
+    context_.threads(1);
+    context_.fatalOnError(false);
+    context_.traceEverOn(kTraced);
+    context_.commandArgsAdd(1, &plusarg);
+    pins_ = std::make_unique<Harness>(&context_);
+  }
+
+  VerilatedNode(const VerilatedNode&) = delete;
+  VerilatedNode& operator=(const VerilatedNode&) = delete;
+
+  ~VerilatedNode() override {
+    Verilated::threadContextp(&context_);
+    waves_.reset();
+  }
+
+  void Clock(const NodeInputs& inputs, NodeOutputs* outputs) override {
+    Verilated::threadContextp(&context_);  // A process may hold several machines.
+    Drive(inputs);
+    Fall();
+    pins_->clk_i = 1;
+    pins_->eval();
+    SamplePins(outputs);
+    SampleCore(outputs);
+    SampleSram(&outputs->records);
+  }
+
+  void OpenWaves(const std::string& path) override {
+    if constexpr (kTraced) {
+      constexpr int kAllLevels = 99;
+      waves_ = std::make_unique<VerilatedFstC>();
+      pins_->trace(waves_.get(), kAllLevels);
+      waves_->open(path.c_str());
+    }
+  }
+
+  void DumpWaves(std::uint64_t cycle) override {
+    if (!waves_) return;
+    constexpr std::uint64_t kTicksPerCycle = 10;  // The model's timescale is 1ns/100ps.
+    waves_->dump(cycle * kTicksPerCycle);
+    Fall();
+    waves_->dump((cycle * kTicksPerCycle) + (kTicksPerCycle / 2));
+  }
+
+  void CloseWaves() override { waves_.reset(); }
+
+ private:
+  void Fall() {
+    pins_->clk_i = 0;
+    pins_->eval();
+  }
+
+  void Drive(const NodeInputs& inputs) {
+    pins_->rst_ni = !inputs.reset;
+    pins_->boot_valid_i = inputs.boot;
+    pins_->boot_threads_i = inputs.boot_threads;
+    pins_->boot_pc_i = inputs.boot_pc;
+    pins_->host_read_valid_i = inputs.host_read;
+    pins_->host_write_valid_i = inputs.host_write;
+    pins_->host_offset_i = inputs.host_offset;
+    if (inputs.host_write) {
+      pins_->host_write_mask_i = inputs.host_mask;
+      CopyLine(&pins_->host_write_data_i, inputs.host_data.data());
+    }
+  }
+
+  void SamplePins(NodeOutputs* outputs) const {
+    outputs->assertion_failed = context_.gotError() || context_.errorCount() != 0;
+    outputs->ready = pins_->ready_o;
+    outputs->mxu_busy = pins_->mxu_busy_o;
+    outputs->host_read_ready = pins_->host_read_ready_o;
+    outputs->host_write_ready = pins_->host_write_ready_o;
+    outputs->host_data_valid = pins_->host_read_data_valid_o;
+    if (outputs->host_data_valid) CopyLine(outputs->host_data.data(), &pins_->host_read_data_o);
+    outputs->records.completion = {.valid = pins_->completion_valid_o != 0,
+                                   .semaphore = pins_->completion_semaphore_o,
+                                   .cflags = pins_->completion_cflags_o};
+  }
+
+  void SampleCore(NodeOutputs* outputs) const {
+    const Harness& pins = *pins_;
+    lockstep::CycleRecords& records = outputs->records;
+    records.retired = 0;
+    for (unsigned lane = 0; lane < config_.issue_width; ++lane) {
+      if (pins.retire_valid_o[lane] == 0) continue;
+      records.retire[records.retired++] = {.thread = pins.retire_thread_o[lane],
+                                           .pc = pins.retire_pc_o[lane],
+                                           .instruction = pins.retire_instruction_o[lane],
+                                           .trap = pins.retire_trap_o[lane] != 0,
+                                           .writes = pins.retire_writes_o[lane] != 0,
+                                           .late = pins.retire_late_o[lane] != 0,
+                                           .rd = pins.retire_rd_o[lane],
+                                           .value = pins.retire_value_o[lane]};
+    }
+    for (unsigned thread = 0; thread < config_.threads; ++thread) {
+      records.system[thread] = {.mstatus = pins.mstatus_o[thread],
+                                .mepc = pins.mepc_o[thread],
+                                .mcause = pins.mcause_o[thread],
+                                .mtval = pins.mtval_o[thread],
+                                .csr_written = pins.csr_written_o[thread] != 0,
+                                .csr_value = pins.csr_value_o[thread]};
+      records.threads[thread] = {
+          .activity = static_cast<lockstep::Activity>(pins.activity_o[thread]),
+          .mispredict = pins.mispredict_o[thread] != 0,
+          .icache_miss = pins.icache_miss_o[thread] != 0,
+          .mip = pins.mip_o[thread]};
+      outputs->resume_pc[thread] = pins.resume_pc_o[thread];
+    }
+    records.late = {.valid = pins.late_valid_o != 0,
+                    .thread = pins.late_thread_o,
+                    .rd = pins.late_rd_o,
+                    .value = pins.late_value_o,
+                    .fflags = pins.late_fflags_o,
+                    .cflags = pins.late_cflags_o};
+  }
+
+  void SampleSram(lockstep::CycleRecords* records) const {
+    const Harness& pins = *pins_;
+    records->scalar = {.valid = pins.scalar_valid_o != 0,
+                       .thread = pins.scalar_thread_o,
+                       .offset = pins.scalar_offset_o,
+                       .reads = pins.scalar_reads_o != 0,
+                       .read_word = pins.scalar_read_word_o,
+                       .write_mask = pins.scalar_write_mask_o,
+                       .write_word = pins.scalar_write_word_o};
+    unsigned port = 0;
+    for (lockstep::LineRecord& record : records->reads) SampleLine(port++, &record);
+    for (lockstep::LineRecord& record : records->writes) SampleLine(port++, &record);
+  }
+
+  void SampleLine(unsigned port, lockstep::LineRecord* record) const {
+    record->valid = pins_->line_valid_o[port];
+    if (!record->valid) return;
+    record->offset = pins_->line_offset_o[port];
+    record->mask = pins_->line_mask_o[port];
+    CopyLine(record->data.data(), &pins_->line_data_o[port]);
+  }
+
+  // A line's C++ type depends on its width, but its bytes are in order in all of them.
+  void CopyLine(void* to, const void* from) const { std::memcpy(to, from, config_.line_bytes); }
+
+  NodeConfig config_;
+  VerilatedContext context_;
+  std::unique_ptr<Harness> pins_;
+  std::unique_ptr<VerilatedFstC> waves_;
+};
+
+}  // namespace d1::sim

@@ -1,0 +1,179 @@
+#include "sim/run/symbol_arrays.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "sim/run/cast_array.h"
+#include "sim/support/command_line.h"
+#include "sim/support/error.h"
+
+namespace d1::sim {
+namespace {
+
+std::vector<std::string> Split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (separators.find(c) == std::string_view::npos) {
+      parts.back() += c;
+    } else {
+      parts.emplace_back();
+    }
+  }
+  return parts;
+}
+
+// The value of --load or --dump, taken apart.
+class Request {
+ public:
+  Request(std::string_view option, std::string_view form, std::size_t max_fields,
+          const std::string& text)
+      : context_(fmt::format("{} {}", option, text)) {
+    const std::size_t equals = text.find('=');
+    if (equals != std::string::npos) {
+      fields_ = Split(text.substr(0, equals), ":");
+      path_ = text.substr(equals + 1);
+    }
+    if (path_.empty() || fields_.size() > max_fields || fields_[0].empty()) {
+      Refuse(fmt::format("the form is {}", form));
+    }
+  }
+
+  [[noreturn]] void Refuse(std::string_view cause) const {
+    throw BadInput(fmt::format("{}: {}", context_, cause));
+  }
+
+  [[nodiscard]] const std::string& name() const { return fields_[0]; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  // NumPy's name, or one with "bf", "f", "i" or "u" before the bits.
+  [[nodiscard]] std::optional<DType> ParseDType() const {
+    if (fields_.size() < 2) return std::nullopt;
+    const std::string& text = fields_[1];
+    const std::size_t digits = std::min(text.find_first_of("0123456789"), text.size());
+    std::string kind = text.substr(0, digits);
+    for (const auto& [brief, full] : {std::pair{"bf", "bfloat"}, std::pair{"f", "float"},
+                                      std::pair{"i", "int"}, std::pair{"u", "uint"}}) {
+      if (kind == brief) kind = full;
+    }
+    const std::optional<DType> dtype = DTypeFromName(kind + text.substr(digits));
+    if (!dtype) {
+      Refuse(
+          fmt::format("'{}' is none of bool, int8 to int64, uint8 to uint64, bfloat16, "
+                      "float16, float32 and float64",
+                      text));
+    }
+    return dtype;
+  }
+
+  // "2x3", "2,3", or a tuple as Python prints it.
+  [[nodiscard]] std::optional<Shape> ParseShape() const {
+    if (fields_.size() < 3) return std::nullopt;
+    std::string text = fields_[2];
+    std::erase(text, ' ');
+    if (text == "()") return Shape{};
+    if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+    if (text.ends_with(',')) text.pop_back();
+    Shape shape;
+    for (const std::string& part : Split(text, "x,")) {
+      const std::optional<std::uint64_t> length = ParseNumber(part);
+      if (!length) Refuse(fmt::format("'{}' is not a shape such as 2x3", fields_[2]));
+      shape.push_back(*length);
+    }
+    return shape;
+  }
+
+  void RequireInSram(const NodeConfig& config, std::uint64_t address, std::uint64_t size) const {
+    if (!config.InSram(address, size)) {
+      Refuse(
+          fmt::format("{} bytes at {:#x} lie outside the SRAM of {}", size, address, config.name));
+    }
+  }
+
+  [[noreturn]] void RefuseSize(const Symbol& symbol, DType dtype, const Shape& shape,
+                               std::uint64_t bytes, std::string_view hint = "") const {
+    Refuse(fmt::format("wrong size: {} has {} bytes, but {} of shape {} takes {}{}", name(),
+                       symbol.size, DTypeName(dtype), ShapeText(shape), bytes, hint));
+  }
+
+ private:
+  std::string context_;
+  std::vector<std::string> fields_;
+  std::string path_;
+};
+
+std::optional<std::uint64_t> ArrayBytes(DType dtype, const Shape& shape) {
+  std::uint64_t bytes = DTypeBytes(dtype);
+  for (const std::uint64_t length : shape) {
+    if (__builtin_mul_overflow(bytes, length, &bytes)) return std::nullopt;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+ArrayLoad PrepareLoad(const std::string& text, const Program& program, const NodeConfig& config,
+                      const std::vector<ArrayLoad>& loads) {
+  const Request request("--load", "SYMBOL[:DTYPE]=F.npy", 2, text);
+  const std::optional<DType> asked = request.ParseDType();
+  const Symbol symbol = program.RequireSymbol(request.name());
+  request.RequireInSram(config, symbol.address, symbol.size);
+  for (const ArrayLoad& earlier : loads) {
+    if (earlier.address == symbol.address) request.Refuse("that symbol is loaded twice");
+  }
+
+  // No larger file can fit, even if each of its elements shrinks from eight bytes to one.
+  const NpyArray array = ReadNpy(request.path(), std::uint64_t{8} * config.sram_bytes);
+  const DType dtype = asked.value_or(array.dtype);
+  const std::uint64_t bytes = array.size() * DTypeBytes(dtype);
+  if (bytes != symbol.size) {
+    std::string_view hint;
+    if (symbol.size == 0) {
+      hint = "; in assembly, give the symbol a .size";
+    } else if (!asked && bytes != 0 && symbol.size % array.size() == 0) {
+      hint = "; SYMBOL:DTYPE converts the elements";
+    }
+    request.RefuseSize(symbol, dtype, array.shape, bytes, hint);
+  }
+  return {.path = request.path(),
+          .address = symbol.address,
+          .array = CastArray(array, dtype, request.path())};
+}
+
+ArrayDump PrepareDump(const std::string& text, const Program& program, const NodeConfig& config,
+                      const std::vector<ArrayLoad>& loads) {
+  const Request request("--dump", "SYMBOL[:DTYPE[:SHAPE]]=F.npy", 3, text);
+  std::optional<DType> dtype = request.ParseDType();
+  std::optional<Shape> shape = request.ParseShape();
+  const Symbol symbol = program.RequireSymbol(request.name());
+  if (symbol.size == 0 && !shape) request.Refuse("the symbol has no size, so it needs a SHAPE");
+
+  const auto load = std::ranges::find(loads, symbol.address, &ArrayLoad::address);
+  if (load != loads.end() && dtype.value_or(load->array.dtype) == load->array.dtype) {
+    dtype = load->array.dtype;
+    if (!shape) shape = load->array.shape;
+  }
+  if (!dtype) dtype = DType::kUint8;
+  if (!shape) shape = Shape{symbol.size / DTypeBytes(*dtype)};
+
+  const std::optional<std::uint64_t> bytes = ArrayBytes(*dtype, *shape);
+  if (!bytes) request.Refuse("the shape is too large");
+  if (symbol.size != 0 && *bytes != symbol.size) request.RefuseSize(symbol, *dtype, *shape, *bytes);
+  request.RequireInSram(config, symbol.address, *bytes);
+  return {.path = request.path(),
+          .address = symbol.address,
+          .bytes = *bytes,
+          .dtype = *dtype,
+          .shape = *shape};
+}
+
+std::string EncodeDump(const ArrayDump& dump, std::vector<std::uint8_t> bytes) {
+  const NpyArray array{.dtype = dump.dtype, .shape = dump.shape, .bytes = std::move(bytes)};
+  // NumPy has no bfloat16 of its own, and float32 holds each such value exactly.
+  const DType saved = dump.dtype == DType::kBfloat16 ? DType::kFloat32 : dump.dtype;
+  return EncodeNpy(CastArray(array, saved, dump.path));
+}
+
+}  // namespace d1::sim
