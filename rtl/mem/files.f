@@ -1,0 +1,12 @@
+mem_pkg.sv
+../top/trace_pkg.sv
+secded_pkg.sv
+sram_pkg.sv
+sram_arbiter.sv
+sram_banks.sv
+sram_error_log.sv
+sram_read_port.sv
+sram_reservations.sv
+sram_scalar_port.sv
+sram_write_port.sv
+sram.sv

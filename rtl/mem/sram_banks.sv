@@ -1,0 +1,99 @@
+// The RAMs and the crossbar between them and the ports. A bank is one RAM for each word of a line.
+//
+// A port's codewords follow its grant by one cycle; only the words that it claimed are read. The
+// arbiter sees to it that a bank has at most one reader and one writer. After reset, every bank
+// writes zeros to one row a cycle, and then ready_o rises.
+module sram_banks
+  import secded_pkg::*;
+  import sram_pkg::*;
+(
+    input  logic             clk_i,
+    input  logic             rst_ni,
+    output logic             ready_o,
+    input  logic [Ports-1:0] grant_i,
+    input  claim_t           claims_i[Ports],
+    input  bank_t            banks_i[Ports],
+    output codeword_t        read_data_o[Ports][LineWords],
+    input  pending_write_t   stores_i[Writers],
+    input  codeword_t        scalar_data_i,
+    input  codeword_t        wide_data_i[Writers-1][LineWords]
+);
+  typedef logic [$clog2(Writers)-1:0] writer_t;
+
+  typedef struct packed {
+    word_mask_t words;
+    row_t       row;
+  } access_t;
+
+  access_t reads[Banks], writes[Banks];
+  writer_t writers[Banks];
+  bank_t read_bank_q[Ports];
+  row_t clear_row_q;
+  codeword_t narrow_data;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) begin
+      ready_o     <= 1'b0;
+      clear_row_q <= '0;
+    end else if (!ready_o) begin
+      ready_o     <= clear_row_q == row_t'(BankRows - 1);
+      clear_row_q <= clear_row_q + 1'b1;
+    end
+    read_bank_q <= banks_i;
+  end
+
+  // The zeros take the scalar port's way, which reaches every RAM.
+  assign narrow_data = ready_o ? scalar_data_i : '0;
+
+  always_comb begin
+    for (int bank = 0; bank < Banks; bank++) reads[bank] = '0;
+    for (int port = 0; port < Ports; port++) begin
+      if (grant_i[port] && claims_i[port].reads != '0) begin
+        reads[banks_i[port]] = '{words: claims_i[port].reads, row: row_of(claims_i[port].line)};
+      end
+    end
+  end
+
+  always_comb begin
+    for (int bank = 0; bank < Banks; bank++) begin
+      writes[bank]  = '{words: {LineWords{!ready_o}}, row: clear_row_q};
+      writers[bank] = writer_t'(ScalarPort);
+    end
+    for (int writer = 0; writer < Writers; writer++) begin
+      automatic bank_t bank = bank_of(stores_i[writer].line);
+      if (stores_i[writer].storing) begin
+        writes[bank]  = '{words: stores_i[writer].words, row: row_of(stores_i[writer].line)};
+        writers[bank] = writer_t'(writer);
+      end
+    end
+  end
+
+  for (genvar word = 0; word < LineWords; word++) begin : g_word
+    codeword_t from_bank[Banks];
+    codeword_t from_writer[Writers];
+
+    assign from_writer[ScalarPort] = narrow_data;
+    for (genvar writer = FirstWritePort; writer < Writers; writer++) begin : g_writer
+      assign from_writer[writer] = wide_data_i[writer-FirstWritePort][word];
+    end
+
+    for (genvar bank = 0; bank < Banks; bank++) begin : g_bank
+      ram #(
+          .Rows    (BankRows),
+          .LaneBits($bits(codeword_t))
+      ) u_ram (
+          .clk_i,
+          .read_i      (reads[bank].words[word]),
+          .read_row_i  (reads[bank].row),
+          .read_data_o (from_bank[bank]),
+          .write_i     (writes[bank].words[word]),
+          .write_row_i (writes[bank].row),
+          .write_data_i(from_writer[writers[bank]])
+      );
+    end
+
+    for (genvar port = 0; port < Ports; port++) begin : g_port
+      assign read_data_o[port][word] = from_bank[read_bank_q[port]];
+    end
+  end
+endmodule

@@ -1,0 +1,86 @@
+// The SRAM's geometry, and what its parts tell each other.
+package sram_pkg;
+  import config_pkg::*;
+  import mem_pkg::*;
+  import secded_pkg::*;
+
+  localparam int unsigned Banks = Cfg.sram_banks;
+  localparam int unsigned LineWords = LineBytes / 8;
+  localparam int unsigned BankRows = SramBytes / LineBytes / Banks;
+
+  localparam int unsigned ByteBits = $clog2(LineBytes);
+  localparam int unsigned BankBits = $clog2(Banks);
+  localparam int unsigned RowBits = $clog2(BankRows);
+
+  // All ports in one numbering. The writers have their own: the scalar port, then the wide ones.
+  localparam int unsigned ScalarPort = 0;
+  localparam int unsigned FirstWritePort = 1;
+  localparam int unsigned FirstReadPort = FirstWritePort + WritePorts;
+  localparam int unsigned Ports = FirstReadPort + ReadPorts;
+  localparam int unsigned Writers = FirstReadPort;
+
+  typedef logic [BankBits-1:0] bank_t;
+  typedef logic [RowBits-1:0] row_t;
+  typedef logic [RowBits+BankBits-1:0] line_index_t;
+  typedef logic [LineWords-1:0] word_mask_t;
+  typedef logic [$clog2(LineWords)-1:0] word_select_t;
+
+  // What a port's request needs of its bank.
+  typedef struct packed {
+    logic        valid;
+    line_index_t line;
+    word_mask_t  reads;         // Words to read in the cycle of the grant.
+    logic        writes;
+    logic        writes_early;  // One cycle after the grant; otherwise two.
+  } claim_t;
+
+  // A write that has been granted and is not yet in its bank.
+  typedef struct packed {
+    logic        merging;  // It goes to the bank in the next cycle.
+    logic        storing;  // It goes to the bank in this cycle.
+    line_index_t line;
+    word_mask_t  words;
+  } pending_write_t;
+
+  // The flips that a port met in the words that it used.
+  typedef struct packed {
+    line_index_t line;
+    word_mask_t  corrected;
+    word_mask_t  uncorrectable;
+  } port_errors_t;
+
+  function automatic line_index_t line_of(offset_t offset);
+    return line_index_t'(offset >> ByteBits);
+  endfunction
+
+  function automatic word_select_t word_of(offset_t offset);
+    return word_select_t'(offset >> 3);
+  endfunction
+
+  function automatic offset_t offset_of(line_index_t line, word_select_t word);
+    return offset_t'({line, word, 3'b000});
+  endfunction
+
+  // The XOR of all the line number's digits in base Banks. Any BankBits adjacent address bits reach
+  // different bits of it, so a power-of-two stride visits every bank in turn.
+  function automatic bank_t bank_of(line_index_t line);
+    bank_t bank = '0;
+    for (int shift = 0; shift < $bits(line); shift += BankBits) bank ^= bank_t'(line >> shift);
+    return bank;
+  endfunction
+
+  function automatic row_t row_of(line_index_t line);
+    return row_t'(line >> BankBits);
+  endfunction
+
+  function automatic word_t bits_of(logic [7:0] byte_mask);
+    word_t bits;
+    for (int i = 0; i < 8; i++) bits[8*i+:8] = {8{byte_mask[i]}};
+    return bits;
+  endfunction
+
+  function automatic word_t merge_bytes(word_t old_word, word_t new_word, logic [7:0] byte_mask);
+    word_t bits = bits_of(byte_mask);
+    return (old_word & ~bits) | (new_word & bits);
+  endfunction
+endpackage

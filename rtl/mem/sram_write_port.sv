@@ -1,0 +1,90 @@
+// A wide write port. A write of whole words is in its bank one cycle after the grant, and the next
+// can follow at once. One that covers part of a word reads that word at the grant, merges it in the
+// next cycle and stores in the one after, so such writes go at one every two cycles.
+module sram_write_port
+  import mem_pkg::*;
+  import secded_pkg::*;
+  import sram_pkg::*;
+(
+    input  logic                    clk_i,
+    input  logic                    rst_ni,
+    input  logic                    valid_i,
+    input  line_write_t             write_i,
+    output claim_t                  claim_o,
+    input  logic                    grant_i,
+    input  codeword_t               bank_data_i[LineWords],
+    output pending_write_t          store_o,
+    output codeword_t               store_data_o[LineWords],
+    output port_errors_t            errors_o,
+    output trace_pkg::line_record_t record_o
+);
+  word_mask_t touched, partial, partial_q, poisoned_q;
+  line_mask_t mask_q;
+  line_t data_q, merged;
+  logic granted_q;
+
+  always_comb begin
+    touched = '0;
+    partial = '0;
+    if (valid_i) begin
+      for (int word = 0; word < LineWords; word++) begin
+        touched[word] = write_i.mask[8*word+:8] != '0;
+        partial[word] = touched[word] && write_i.mask[8*word+:8] != '1;
+      end
+    end
+  end
+
+  assign claim_o = '{
+          valid: valid_i,
+          line: line_of(write_i.offset),
+          reads: partial,
+          writes: 1'b1,
+          writes_early: partial == '0
+      };
+
+  always_comb begin
+    automatic decoded_t old = 'x;
+    merged   = 'x;
+    errors_o = '{line: store_o.line, default: '0};
+    if (store_o.merging) begin
+      for (int word = 0; word < LineWords; word++) begin
+        old = decode(bank_data_i[word]);
+        merged[64*word+:64] = merge_bytes(old.data, data_q[64*word+:64], mask_q[8*word+:8]);
+        errors_o.corrected[word] = partial_q[word] && old.corrected;
+        errors_o.uncorrectable[word] = partial_q[word] && old.uncorrectable;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    granted_q       <= rst_ni && grant_i;
+    store_o.merging <= rst_ni && grant_i && !claim_o.writes_early;
+    store_o.storing <= rst_ni && (store_o.merging || (grant_i && claim_o.writes_early));
+    // The payload does not wait for the grant, which comes late in the cycle.
+    if (store_o.merging) begin
+      data_q     <= merged;
+      poisoned_q <= errors_o.uncorrectable;
+    end else if (valid_i) begin
+      store_o.line  <= claim_o.line;
+      store_o.words <= touched;
+      data_q        <= write_i.data;
+      mask_q        <= write_i.mask;
+      partial_q     <= partial;
+      poisoned_q    <= '0;
+    end
+  end
+
+  always_comb begin
+    for (int word = 0; word < LineWords; word++) begin
+      if (store_o.storing) store_data_o[word] = encode(data_q[64*word+:64], poisoned_q[word]);
+      else store_data_o[word] = 'x;
+    end
+  end
+
+  assign record_o = '{
+          valid: granted_q,
+          offset: offset_of(store_o.line, '0),
+          mask: mask_q,
+          data: data_q
+      };
+endmodule
