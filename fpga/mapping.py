@@ -53,11 +53,11 @@ class Mapper:
             gates = ["dfflegalize -cell $_DFF_P_ x", "abc -g cmos", "opt_clean", "stat -tech cmos"]
         else:
             gates = [
-                "dfflibmap -liberty cells.lib",
-                "abc -liberty cells.lib" + (" -constr abc.constr" if timed else ""),
+                "dfflibmap -liberty ../cells.lib",
+                "abc -liberty ../cells.lib" + (" -constr ../abc.constr" if timed else ""),
                 "opt_clean",
                 "select -assert-none t:$*",  # Such a cell would count as no area.
-                "stat -liberty cells.lib",
+                "stat -liberty ../cells.lib",
             ]
         return ["synth -flatten -top block", *gates]
 
@@ -78,15 +78,17 @@ class Mapper:
         if entry.exists():
             return Measurement(**json.loads(entry.read_text()))
         print(f"Synthesising {name}", flush=True)
-        stem = f"{name}-{key[:8]}"
-        (self.folder / f"{stem}.il").write_text(netlist)
-        measurement = parse_log(yosys.run(self.folder, stem, [f"read_rtlil {stem}.il", *commands]))
+        folder = yosys.empty_folder(self.folder / f"{name}-{key[:8]}")
+        (folder / "block.il").write_text(netlist)
+        log = yosys.run(folder, "block", ["read_rtlil block.il", *commands])
+        measurement = parse_log(log)
         write_json(entry, asdict(measurement))
         return measurement
 
 
 def parse_log(log: str) -> Measurement:
-    """A block that is only wires has neither an area nor a delay in its log."""
+    """A block that is only wires has neither an area nor a delay in its log. The WebAssembly build
+    of Yosys loses what ABC prints, and with it every delay."""
     size = re.search(
         r"(?:Chip area for module \S+|Estimated number of transistors:) +([\d.]+)", log
     )

@@ -86,7 +86,7 @@ def run(folder: Path, name: str, commands: list[str]) -> str:
     )
     text = log.read_text(errors="replace") if log.exists() else ""
     if result.returncode != 0:
-        from_slang = [line for line in text.splitlines() if " error: " in line]
-        said = "\n".join([*from_slang[:20], *result.stdout.splitlines()[-40:]])
+        errors = [line for line in text.splitlines() if " error: " in line or "ERROR: " in line]
+        said = "\n".join(dict.fromkeys([*errors[:20], *result.stdout.splitlines()[-40:]]))
         raise FlowError(f"Yosys failed with status {result.returncode}; its log is {log}\n{said}")
     return text
