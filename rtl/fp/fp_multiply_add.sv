@@ -62,9 +62,9 @@ module fp_multiply_add
   function automatic terms_t multiply_and_align(operands_t operands, round_e round);
     logic [31:0] a, b, c;
     logic [8:0] exponents;
-    logic signed [9:0] distance;
+    logic [9:0] distance;  // Two's complement.
     logic [6:0] shift;
-    logic [99:0] shifted;
+    logic [23:0] lost;
     logic factor_nan;
     terms_t terms;
 
@@ -86,15 +86,16 @@ module fp_multiply_add
 
     exponents = 9'(exponent_of(a)) + 9'(exponent_of(b));
     distance = 10'(exponents) - 10'(exponent_of(c)) - 10'd100;
-    if (distance < 0 || is_zero(a) || is_zero(b)) begin
+    if (distance[9] || is_zero(a) || is_zero(b)) begin
       terms.exponent = 9'(exponent_of(c)) - 9'd1;
       shift = '0;
     end else begin
       terms.exponent = exponents - 9'd101;
-      shift = distance > 76 ? 7'd76 : distance[6:0];
+      shift = distance[8:7] != '0 ? '1 : distance[6:0];
     end
-    shifted = {significand_of(c), 76'b0} >> shift;
-    terms.addend = {shifted[99:24], shifted[23:0] != '0};
+    // A mask finds the bits that fall off the end, without waiting for the shifter.
+    lost = significand_of(c) & ~24'(({76{1'b1}} << shift) >> 52);
+    terms.addend = {{significand_of(c), 52'b0} >> shift, lost != '0};
     return terms;
   endfunction
 
