@@ -1,0 +1,29 @@
+// Seeded random programs that always end, have no race that lockstep forbids, and exit with 0.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace d1::test {
+
+struct ProgramOptions {
+  std::uint64_t seed = 1;
+  unsigned threads = 1;  // All that the node has, or 1.
+  std::uint32_t sram_bytes = 256 * 1024;
+  unsigned blocks = 16;  // For each thread. A block is a loop of about a hundred instructions.
+  // Keeps to what QEMU does alike, and prints eight bytes of checksum after each block.
+  bool portable = false;
+};
+
+struct RandomProgram {
+  std::vector<std::uint8_t> memory;  // From the base of SRAM, which is the entry.
+  std::uint64_t tohost = 0;
+  std::uint64_t fromhost = 0;
+  unsigned boot_threads = 1;  // The program starts the others.
+
+  [[nodiscard]] std::vector<std::uint8_t> Elf() const;
+};
+
+RandomProgram GenerateProgram(const ProgramOptions& options);
+
+}  // namespace d1::test
