@@ -38,6 +38,7 @@ std::string Contents(const fs::path& path) {
 
 fs::path FileOf(const std::string& contents) {
   fs::path path = ArtifactDir() / "input.npy";
+  fs::remove(path);  // Some file systems sync a file that is truncated and rewritten.
   std::ofstream(path, std::ios::binary) << contents;
   return path;
 }

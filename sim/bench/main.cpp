@@ -1,0 +1,112 @@
+// d1bench, which `make bench` runs: how much of the MXU's peak the GEMM kernel reaches. Every run
+// is in lockstep, so a figure is never that of a wrong result.
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <exception>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/machine/machine.h"
+#include "sim/machine/machine_options.h"
+#include "sim/machine/node_config.h"
+#include "sim/matmul/gemm.h"
+#include "sim/matmul/operand.h"
+#include "sim/npy/npy.h"
+#include "sim/support/command_line.h"
+#include "sim/support/error.h"
+#include "sim/support/files.h"
+#include "sim/support/statistics.h"
+
+namespace d1::sim {
+namespace {
+
+struct Layout {
+  std::string_view name;
+  bool transpose_a;
+  bool transpose_b;
+};
+
+constexpr std::array<Layout, 3> kLayouts{
+    {{"plain", false, false}, {"transpose_a", true, false}, {"transpose_b", false, true}}};
+
+RoundedOperand RandomSquare(std::uint64_t size, golden::Format format, std::mt19937& random) {
+  std::vector<float> values(size * size);
+  std::normal_distribution<float> normal;
+  for (float& value : values) {
+    value = normal(random);
+  }
+  return RoundOperand(MakeNpyArray(DType::kFloat32, {size, size}, values), format);
+}
+
+// Returns the table's cell.
+std::string Measure(const Gemm& gemm, const MachineOptions& options, const std::string& name,
+                    Statistics& report) {
+  if (!GemmFits(gemm, FindConfig(options.config))) {
+    return "does not fit";
+  }
+  std::mt19937 random(1);
+  const RoundedOperand a = RandomSquare(gemm.shape.k, gemm.format, random);
+  const RoundedOperand b = RandomSquare(gemm.shape.k, gemm.format, random);
+  Machine machine(options);
+  RunGemm(machine, gemm, a, b);
+  const std::uint64_t cycles = machine.statistics().Count("kernel_cycles");
+  report.SetCount(name + "_kernel_cycles", cycles);
+  report.SetReal(name + "_utilisation", GemmUtilisation(machine));
+  return fmt::format("{:.2f}% {:>7}", 100 * GemmUtilisation(machine), cycles);
+}
+
+Statistics MeasureGemms(const MachineOptions& options) {
+  const NodeConfig config = FindConfig(options.config);
+  fmt::print("GEMM on {}: share of {} MACs a cycle, and kernel cycles\n{:<8}{:<8}", config.name,
+             config.mxu_rows * config.mxu_cols, "M=N=K", "format");
+  for (const Layout& layout : kLayouts) {
+    fmt::print("{:>18}", layout.name);
+  }
+  fmt::print("\n");
+
+  Statistics report;
+  for (const std::uint64_t size : {64, 128, 256}) {
+    for (const auto& [format_name, format] : kOperandFormats) {
+      std::string row = fmt::format("{:<8}{:<8}", size, format_name);
+      for (const Layout& layout : kLayouts) {
+        const Gemm gemm{{size, size, size}, format, layout.transpose_a, layout.transpose_b};
+        const std::string name = fmt::format("gemm_{}_{}_{}", size, format_name, layout.name);
+        row += fmt::format("{:>18}", Measure(gemm, options, name, report));
+      }
+      fmt::print("{}\n", row);
+      std::fflush(stdout);
+    }
+  }
+  return report;
+}
+
+void Bench(const std::vector<std::string>& args) {
+  MachineOptions options;
+  std::string report_path;
+  CommandLine line("d1bench --report F.json [--config NAME]", "Measures the node's speed.");
+  line.RequiredText("report", "F.json", "where the figures go", &report_path);
+  line.Choice("config", ConfigNames(), "the configuration to measure", &options.config);
+  if (line.Parse(args)) {
+    const OutputFile report(report_path);
+    report.Commit(MeasureGemms(options).ToJson());
+  }
+}
+
+}  // namespace
+}  // namespace d1::sim
+
+int main(int argc, char** argv) {
+  try {
+    d1::sim::Bench({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "d1bench: {}\n", error.what());
+    const auto* known = dynamic_cast<const d1::sim::Error*>(&error);
+    return known != nullptr ? static_cast<int>(known->status()) : 1;
+  }
+}

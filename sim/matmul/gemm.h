@@ -1,0 +1,36 @@
+// One matrix product on a simulated node, through the runtime's GEMM kernel.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/machine/machine.h"
+#include "sim/machine/node_config.h"
+#include "sim/matmul/operand.h"
+#include "verif/golden/formats.h"
+#include "verif/golden/matrix_product.h"
+
+namespace d1::sim {
+
+struct Gemm {
+  golden::MatrixShape shape;
+  golden::Format format = golden::Format::kBf16;  // Of A and B. C is FP32.
+  bool transpose_a = false;                       // A is stored as K rows of M.
+  bool transpose_b = false;                       // B is stored as N rows of K.
+};
+
+// Whether A, B and C fit the node's SRAM beside the program.
+bool GemmFits(const Gemm& gemm, const NodeConfig& config);
+
+// Throws BadInput, with the sizes, unless they do.
+void CheckGemmFits(const Gemm& gemm, const NodeConfig& config);
+
+// Runs a new machine and returns C's bytes, row after row. However the run ends, it adds
+// `kernel_cycles` to the machine's statistics and saves them.
+std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const RoundedOperand& a,
+                                  const RoundedOperand& b);
+
+// After RunGemm: useful MACs over the MXU's multipliers times `kernel_cycles`.
+double GemmUtilisation(Machine& machine);
+
+}  // namespace d1::sim

@@ -1,0 +1,176 @@
+#include "sim/matmul/matmul_command.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/machine/machine.h"
+#include "sim/machine/machine_options.h"
+#include "sim/machine/node_config.h"
+#include "sim/matmul/gemm.h"
+#include "sim/matmul/operand.h"
+#include "sim/npy/npy.h"
+#include "sim/support/command_line.h"
+#include "sim/support/error.h"
+#include "sim/support/files.h"
+#include "sim/support/statistics.h"
+#include "verif/golden/formats.h"
+
+namespace d1::sim {
+namespace {
+
+struct Input {
+  std::string path;
+  bool transposed = false;
+  std::optional<std::uint64_t> bias;
+};
+
+struct Options {
+  Input a;
+  Input b;
+  std::string output;
+  OperandFormat format = kOperandFormats.front();
+  MachineOptions machine;
+};
+
+// Nothing if the help was asked for.
+std::optional<Options> ParseOptions(const std::vector<std::string>& args) {
+  Options options;
+  std::string format(options.format.name);
+  std::vector<std::string> formats;
+  formats.reserve(kOperandFormats.size());
+  for (const OperandFormat& choice : kOperandFormats) {
+    formats.emplace_back(choice.name);
+  }
+
+  CommandLine line("d1sim matmul A.npy B.npy -o C.npy [options]",
+                   "Rounds A and B to a format, multiplies them on the node, and writes float32.");
+  line.Positional("A.npy", &options.a.path);
+  line.Positional("B.npy", &options.b.path);
+  line.RequiredText("output,o", "C.npy", "where the product goes", &options.output);
+  line.Choice("format", formats, "the format of A and B", &format);
+  line.Number("bias-a", "A's CFloat8 exponent bias (default: the largest that holds its values)", 0,
+              golden::kMaxBias, &options.a.bias);
+  line.Number("bias-b", "B's, likewise", 0, golden::kMaxBias, &options.b.bias);
+  line.Flag("transpose-a", "multiply by the transpose of A.npy", &options.a.transposed);
+  line.Flag("transpose-b", "multiply by the transpose of B.npy", &options.b.transposed);
+  AddMachineOptions(line, &options.machine);
+  if (!line.Parse(args)) {
+    return std::nullopt;
+  }
+
+  options.format = *std::ranges::find(kOperandFormats, format, &OperandFormat::name);
+  if (options.format.format == golden::Format::kBf16 && (options.a.bias || options.b.bias)) {
+    throw BadInput("--bias-a and --bias-b need --format cf8_143 or cf8_152; bf16's bias is fixed");
+  }
+  return options;
+}
+
+// An operand's two dimensions. As in NumPy, a vector has only the inner one.
+struct Dimensions {
+  std::uint64_t inner = 0;
+  std::optional<std::uint64_t> outer;
+};
+
+Dimensions DimensionsOf(const std::string& path, const Shape& shape, bool inner_first) {
+  if (shape.size() == 1) {
+    return {.inner = shape[0], .outer = std::nullopt};
+  }
+  if (shape.size() != 2) {
+    throw BadInput(fmt::format("{}: shape {} has {} dimensions; matmul takes a matrix or a vector",
+                               path, ShapeText(shape), shape.size()));
+  }
+  return {.inner = shape[inner_first ? 0 : 1], .outer = shape[inner_first ? 1 : 0]};
+}
+
+struct Plan {
+  Gemm gemm;
+  Shape result_shape;
+};
+
+Plan PlanProduct(const Options& options, const Shape& a_shape, const Shape& b_shape) {
+  const Dimensions a = DimensionsOf(options.a.path, a_shape, options.a.transposed);
+  const Dimensions b = DimensionsOf(options.b.path, b_shape, !options.b.transposed);
+  if (a.inner != b.inner) {
+    const auto describe = [](const Input& input, const Shape& shape) {
+      return fmt::format("{} {}{}", input.path, ShapeText(shape),
+                         input.transposed ? " transposed" : "");
+    };
+    throw BadInput(fmt::format("shapes do not match: {} has K = {}, but {} has K = {}",
+                               describe(options.a, a_shape), a.inner, describe(options.b, b_shape),
+                               b.inner));
+  }
+  Shape result_shape;
+  for (const std::optional<std::uint64_t>& outer : {a.outer, b.outer}) {
+    if (outer) {
+      result_shape.push_back(*outer);
+    }
+  }
+  return {.gemm = {.shape = {.m = a.outer.value_or(1), .n = b.outer.value_or(1), .k = a.inner},
+                   .format = options.format.format,
+                   .transpose_a = options.a.transposed,
+                   .transpose_b = options.b.transposed},
+          .result_shape = result_shape};
+}
+
+void ReportRounding(std::string_view name, const RoundedOperand& operand, OperandFormat format) {
+  const bool bf16 = format.format == golden::Format::kBf16;
+  std::cerr << fmt::format(
+      "{}: {}{}; of {} values, {} saturated{} and {} became zero\n", name, format.name,
+      bf16 ? "" : fmt::format(", bias {}", operand.bias),
+      operand.codes.size() / golden::ElementBytes(format.format), operand.saturated,
+      operand.saturated_nans == 0 ? "" : fmt::format(" ({} from NaN)", operand.saturated_nans),
+      operand.zeroed);
+}
+
+void AddRoundingFigures(const std::string& suffix, const RoundedOperand& operand,
+                        OperandFormat format, Statistics& statistics) {
+  if (format.format != golden::Format::kBf16) {
+    statistics.SetCount("bias_" + suffix, operand.bias);
+  }
+  statistics.SetCount("saturated_" + suffix, operand.saturated);
+  statistics.SetCount("zeroed_" + suffix, operand.zeroed);
+}
+
+void Multiply(const Options& options) {
+  const OutputFile output(options.output);
+  NpyReader a_file(options.a.path);
+  NpyReader b_file(options.b.path);
+  const auto [gemm, result_shape] = PlanProduct(options, a_file.shape(), b_file.shape());
+  CheckGemmFits(gemm, FindConfig(options.machine.config));
+  const RoundedOperand a = RoundOperand(a_file.Read(), gemm.format, options.a.bias);
+  const RoundedOperand b = RoundOperand(b_file.Read(), gemm.format, options.b.bias);
+
+  Machine machine(options.machine);
+  ReportRounding("A", a, options.format);
+  ReportRounding("B", b, options.format);
+  AddRoundingFigures("a", a, options.format, machine.statistics());
+  AddRoundingFigures("b", b, options.format, machine.statistics());
+  output.Commit(EncodeNpy(
+      {.dtype = DType::kFloat32, .shape = result_shape, .bytes = RunGemm(machine, gemm, a, b)}));
+
+  std::cerr << fmt::format("C: float32 {}", ShapeText(result_shape));
+  if (options.machine.engine != Engine::kRef) {  // The golden model has no timing.
+    std::cerr << fmt::format("; {} kernel cycles, {:.1f}% of the MXU's peak",
+                             machine.statistics().Count("kernel_cycles"),
+                             100 * GemmUtilisation(machine));
+  }
+  std::cerr << '\n';
+}
+
+}  // namespace
+
+int MatmulCommand(const std::vector<std::string>& args) {
+  if (const std::optional<Options> options = ParseOptions(args)) {
+    Multiply(*options);
+  }
+  return 0;
+}
+
+}  // namespace d1::sim

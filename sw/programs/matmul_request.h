@@ -1,0 +1,15 @@
+// What `d1sim matmul` and its program on the node agree on. The host puts the matrices between
+// `_end` and the stacks, and fills in the symbol `matmul_request`.
+#pragma once
+
+#include <stdint.h>
+
+#define MATMUL_STACK_BYTES 2048  // For each thread, at the top of SRAM.
+
+struct MatmulRequest {
+  uint64_t m, n, k;
+  uint64_t a, a_stride;
+  uint64_t b, b_stride;
+  uint64_t c, c_stride;
+  uint64_t mode;
+};

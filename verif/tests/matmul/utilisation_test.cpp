@@ -1,0 +1,44 @@
+// Guards the GEMM rates of the d1 configuration. `make bench` measures every case.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/machine/machine.h"
+#include "sim/machine/machine_options.h"
+#include "sim/matmul/gemm.h"
+#include "sim/matmul/operand.h"
+#include "verif/golden/formats.h"
+
+namespace d1::test {
+namespace {
+
+using golden::Format;
+
+// Timing does not depend on the values.
+double Utilisation(std::uint64_t size, Format format, bool transpose_a, bool transpose_b) {
+  sim::MachineOptions options;
+  options.config = "d1";
+  sim::Machine machine(options);
+  const sim::RoundedOperand operand{
+      .codes = std::vector<std::uint8_t>(size * size * golden::ElementBytes(format), 0x3C)};
+  sim::RunGemm(machine, {{size, size, size}, format, transpose_a, transpose_b}, operand, operand);
+  const double utilisation = sim::GemmUtilisation(machine);
+  EXPECT_LT(utilisation, 1) << "the kernel's time leaves some of the work out";
+  return utilisation;
+}
+
+TEST(GemmUtilisation, ReachesEightyFivePercentAt64) {
+  for (const auto& [name, format] : sim::kOperandFormats) {
+    EXPECT_GE(Utilisation(64, format, false, false), 0.85) << name;
+    EXPECT_GE(Utilisation(64, format, true, false), 0.85) << name << ", A transposed";
+    EXPECT_GE(Utilisation(64, format, false, true), 0.85) << name << ", B transposed";
+  }
+}
+
+TEST(GemmUtilisation, ReachesNinetyNinePercentAt256) {
+  EXPECT_GE(Utilisation(256, Format::kBf16, true, false), 0.99);
+}
+
+}  // namespace
+}  // namespace d1::test
