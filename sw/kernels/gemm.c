@@ -1,0 +1,30 @@
+// The MXU walks the tiles itself, so the kernel only describes the product. Its few instructions
+// still count against a small one: 64 x 64 x 64 takes about a thousand cycles.
+#include <d1.h>
+
+#include "runtime/layout.h"
+
+static inline __attribute__((always_inline)) void queue(const d1_gemm_t* gemm, unsigned semaphore) {
+  // The loads come first, so that none is waited for between the mx instructions.
+  const d1_gemm_t own = *gemm;
+  d1_mx_shape(own.m, own.n, own.k);
+  d1_mx_a(own.a, own.a_stride);
+  d1_mx_b(own.b, own.b_stride);
+  d1_mx_c(own.c, own.c_stride);
+  if (__builtin_expect((own.mode & (D1_MX_ADD_BIAS | D1_MX_STOCHASTIC)) != 0, 0)) {
+    d1_mx_bias(gemm->bias);
+    d1_mx_random(gemm->seed, gemm->index, gemm->index_stride);
+  }
+  d1_mx_mul(own.mode, semaphore);
+}
+
+// Aligned so that each takes as few instruction cache lines as it can.
+__attribute__((aligned(64))) void d1_gemm_async(const d1_gemm_t* gemm, unsigned semaphore) {
+  queue(gemm, semaphore);
+}
+
+__attribute__((aligned(64))) void d1_gemm(const d1_gemm_t* gemm) {
+  const unsigned semaphore = FIRST_GEMM_SEMAPHORE + d1_thread_id();
+  queue(gemm, semaphore);
+  d1_sem_wait(semaphore, 1);
+}

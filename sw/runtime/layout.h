@@ -1,0 +1,30 @@
+// What the runtime's C and assembly agree on.
+//
+// The top of the SRAM holds a slot of d1_node.stack_bytes for each thread. Thread 0 has the lowest,
+// so its stack may run on into heap that is not in use. From its top down, a slot holds:
+//
+//   thread-local data      tp
+//   the trap frame         mscratch
+//   the stack              sp
+#pragma once
+
+#define SLOT_ALIGNMENT 64
+
+// Offsets in struct trap_frame.
+#define FRAME_X 0
+#define FRAME_F 256
+#define FRAME_FCSR 384
+#define FRAME_PC 392
+#define FRAME_CAUSE 400
+#define FRAME_VALUE 408
+#define FRAME_MSTATUS 416
+#define FRAME_ACTIVE 424
+#define FRAME_BYTES 448
+
+// Exceptions come first in d1_trap_handlers, then interrupts.
+#define TRAP_CAUSES 32
+
+// Each thread has two semaphores of its own, so the runtime serves at most this many.
+#define MAX_THREADS 8
+#define FIRST_GEMM_SEMAPHORE 16
+#define FIRST_WAKE_SEMAPHORE 24
