@@ -58,7 +58,7 @@ Placement Place(const Gemm& gemm, const NodeConfig& config) {
   at.b = next_line(at.a + bytes(m, k, gemm.format));
   at.c = next_line(at.b + bytes(k, n, gemm.format));
   at.end = at.c + bytes(m, n, Format::kFp32);
-  at.limit = kSramBase + config.sram_bytes - (config.threads * MATMUL_STACK_BYTES);
+  at.limit = kSramBase + config.sram_bytes - (config.threads * MATMUL_THREAD_BYTES);
   return at;
 }
 

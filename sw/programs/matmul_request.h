@@ -4,7 +4,9 @@
 
 #include <stdint.h>
 
-#define MATMUL_STACK_BYTES 2048  // For each thread, at the top of SRAM.
+#define MATMUL_STACK_BYTES 2048
+// What each thread takes at the top of SRAM: that stack, its trap frame and its thread-local data.
+#define MATMUL_THREAD_BYTES (MATMUL_STACK_BYTES + 1024)
 
 struct MatmulRequest {
   uint64_t m, n, k;
