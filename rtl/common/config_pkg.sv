@@ -22,6 +22,9 @@ package config_pkg;
     int unsigned mxu_acc_rows;     // Rows of C that one set of weights serves.
   } config_t;
 
+  // A build uses one of these, and Verilator 5.006 takes their integers for unsized bit strings.
+  // verilator lint_off UNUSEDPARAM
+  // verilator lint_off WIDTHCONCAT
   localparam config_t ConfigD1 = '{
       threads: 4,
       issue_width: 4,
@@ -49,6 +52,8 @@ package config_pkg;
       mxu_cols: 8,
       mxu_acc_rows: 32
   };
+  // verilator lint_on WIDTHCONCAT
+  // verilator lint_on UNUSEDPARAM
 
   function automatic config_t with_overrides(config_t base);
     config_t cfg = base;

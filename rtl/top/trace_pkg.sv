@@ -65,7 +65,7 @@ package trace_pkg;
   // The oldest matrix command completed and posted its semaphore.
   typedef struct packed {
     logic       valid;
-    logic [4:0] semaphore;
+    logic [4:0] semaphore_id;
     logic [3:0] cflags;
   } completion_record_t;
 

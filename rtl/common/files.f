@@ -1,0 +1,3 @@
+config_pkg.sv
+ram.sv
+fifo.sv

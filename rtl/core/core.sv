@@ -1,0 +1,359 @@
+// The scalar core: an in-order pipeline whose lanes are shared, cycle by cycle, among the threads.
+//
+//   lookup -> scan -> queue -> select -> read -> execute -> commit -> write back
+//   \--- core_fetch ------/                      ALU        SRAM      load data
+//                                                multiply   system    product
+//                                                           launch -> FP unit, divider (late)
+//
+// Every lane has an ALU and resolves branches; the other units take one instruction a cycle, from
+// any lane. docs/architecture.md gives the timing.
+module core
+  import config_pkg::*;
+  import mem_pkg::*;
+  import isa_pkg::*;
+  import core_pkg::*;
+  import issue_pkg::*;
+(
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic ready_o,  // Registers and predictor have been cleared.
+
+    input threads_t boot_i,  // Starts those of these threads that are stopped.
+    input xlen_t    boot_pc_i,
+
+    output logic    refill_valid_o,
+    input  logic    refill_ready_i,
+    output offset_t refill_offset_o,
+    input  line_t   refill_data_i,
+
+    output logic             sram_valid_o,
+    input  logic             sram_ready_i,
+    output scalar_request_t  sram_request_o,
+    input  scalar_response_t sram_response_i,
+    input  ecc_events_t      ecc_i,
+
+    output logic       matrix_valid_o,
+    input  logic       matrix_ready_i,
+    output matrix_op_t matrix_op_o,
+    input  logic [7:0] matrix_fault_i,
+    input  logic       matrix_full_i,
+    input  logic       matrix_has_room_i,
+
+    input  logic            done_valid_i,
+    output logic            done_ready_o,
+    input  logic [4:0]      done_semaphore_i,
+    input  fp_pkg::cflags_t done_flags_i,
+
+    output trace_pkg::core_trace_t trace_o
+);
+  // What flows backwards. A flush comes only in a cycle that advances, or to a stopped thread.
+  logic advance;
+  threads_t flush, started;
+  redirect_t redirects[Threads];
+  status_t status[Threads];
+  transfer_t transfers[Lanes];
+
+  // Fetch.
+  logic fetch_ready, invalidate;
+  threads_t block_valid, block_ready, icache_missed;
+  block_t blocks[Threads];
+  xlen_t fault_pcs[Threads];
+
+  core_fetch u_fetch (
+      .clk_i,
+      .rst_ni,
+      .ready_o      (fetch_ready),
+      .enabled_i    (started),
+      .redirects_i  (redirects),
+      .transfers_i  (transfers),
+      .invalidate_i (invalidate || boot_i != '0),
+      .block_valid_o(block_valid),
+      .block_ready_i(block_ready),
+      .blocks_o     (blocks),
+      .fault_pcs_o  (fault_pcs),
+      .missed_o     (icache_missed),
+      .refill_valid_o,
+      .refill_ready_i,
+      .refill_offset_o,
+      .refill_data_i
+  );
+
+  // Select.
+  op_t reading[Lanes], executing[Lanes], committing[Lanes];
+  hazards_t hazards[Threads];
+  claims_t unavailable;
+  trace_pkg::activity_e activity[Threads];
+  logic launch, late_ready, late_write;
+  thread_t launch_thread;
+  register_t launch_rd;
+  result_t late;
+  late_status_t late_status;
+
+  assign late_write = late.valid && late_ready;
+
+  core_scoreboard u_scoreboard (
+      .clk_i,
+      .rst_ni,
+      .reading_i      (reading),
+      .executing_i    (executing),
+      .committing_i   (committing),
+      .launch_i       (launch),
+      .launch_thread_i(launch_thread),
+      .launch_rd_i    (launch_rd),
+      .late_write_i   (late_write),
+      .late_thread_i  (late.thread),
+      .late_rd_i      (late.rd),
+      .late_status_i  (late_status),
+      .hazards_o      (hazards),
+      .unavailable_o  (unavailable)
+  );
+
+  core_select u_select (
+      .clk_i,
+      .rst_ni,
+      .advance_i        (advance),
+      .flush_i          (flush),
+      .status_i         (status),
+      .hazards_i        (hazards),
+      .unavailable_i    (unavailable),
+      .spare_last_lane_i(late_status.wants_int_port),
+      .block_valid_i    (block_valid),
+      .block_ready_o    (block_ready),
+      .blocks_i         (blocks),
+      .reading_o        (reading),
+      .activity_o       (activity)
+  );
+
+  // Read.
+  logic registers_ready;
+  result_t executing_results[Lanes], committing_results[Lanes], int_writes[Lanes], float_write;
+  operands_t operands[Lanes];
+  logic [31:0] rs3;
+
+  assign ready_o = fetch_ready && registers_ready;
+
+  core_read u_read (
+      .clk_i,
+      .rst_ni,
+      .ready_o      (registers_ready),
+      .advance_i    (advance),
+      .flush_i      (flush),
+      .reading_i    (reading),
+      .executing_i  (executing_results),
+      .committing_i (committing_results),
+      .int_writes_i (int_writes),
+      .float_write_i(float_write),
+      .operands_o   (operands),
+      .rs3_o        (rs3)
+  );
+
+  // Execute.
+  executed_t executed[Lanes];
+  xlen_t addresses[Lanes];
+
+  function automatic result_t result_of(logic valid, thread_t thread, register_t rd, xlen_t value);
+    return '{valid: valid && rd != '0, thread: thread, rd: rd, value: value};
+  endfunction
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+    xlen_t value;
+
+    assign executing[lane]  = operands[lane].op;
+    assign committing[lane] = executed[lane].op;
+    assign executing_results[lane] =
+        result_of(executing[lane].valid, executing[lane].thread, executing[lane].rd, value);
+    assign committing_results[lane] =
+        result_of(committing[lane].valid, committing[lane].thread, committing[lane].rd, executed[lane].value);
+
+    core_execute u_execute (
+        .clk_i,
+        .rst_ni,
+        .advance_i      (advance),
+        .flush_i        (flush[executing[lane].thread]),
+        .operands_i     (operands[lane]),
+        .float_enabled_i(status[executing[lane].thread].float_enabled),
+        .frm_i          (status[executing[lane].thread].frm),
+        .value_o        (value),
+        .address_o      (addresses[lane]),
+        .executed_o     (executed[lane])
+    );
+  end
+
+  // The shared units.
+  operands_t for_memory, for_multiplier, for_system, for_late;
+  xlen_t memory_address, memory_value, product, mtime;
+  logic memory_valid, memory_ready, system_valid, system_ready, posted;
+  threads_t software_interrupts, timer_interrupts, csr_write, start;
+  verdict_t verdict;
+  csr_t csr_number;
+  xlen_t csr_values[Threads], csr_write_value, start_pc;
+  shared_csrs_t shared;
+  fp_pkg::fflags_t late_fflags;
+  fp_pkg::cflags_t late_cflags;
+
+  core_steer u_steer (
+      .operands_i      (operands),
+      .addresses_i     (addresses),
+      .memory_o        (for_memory),
+      .memory_address_o(memory_address),
+      .multiplier_o    (for_multiplier),
+      .system_o        (for_system),
+      .late_o          (for_late)
+  );
+
+  core_memory u_memory (
+      .clk_i,
+      .rst_ni,
+      .advance_i     (advance),
+      .operands_i    (for_memory),
+      .address_i     (memory_address),
+      .commit_valid_i(memory_valid),
+      .commit_ready_o(memory_ready),
+      .value_o       (memory_value),
+      .sram_valid_o,
+      .sram_ready_i,
+      .sram_request_o,
+      .sram_response_i,
+      .mtime_o       (mtime),
+      .software_o    (software_interrupts),
+      .expired_o     (timer_interrupts)
+  );
+
+  core_multiplier u_multiplier (
+      .clk_i,
+      .advance_i(advance),
+      .valid_i  (for_multiplier.op.valid),
+      .funct_i  (for_multiplier.op.instruction.funct3[1:0]),
+      .word_i   (for_multiplier.decoded.alu.word),
+      .a_i      (for_multiplier.rs1),
+      .b_i      (for_multiplier.rs2),
+      .value_o  (product)
+  );
+
+  core_system u_system (
+      .clk_i,
+      .rst_ni,
+      .advance_i     (advance),
+      .operands_i    (for_system),
+      .commit_valid_i(system_valid),
+      .commit_ready_o(system_ready),
+      .verdict_o     (verdict),
+      .status_i      (status),
+      .csr_number_o  (csr_number),
+      .csr_values_i  (csr_values),
+      .csr_write_o   (csr_write),
+      .csr_value_o   (csr_write_value),
+      .start_o       (start),
+      .start_pc_o    (start_pc),
+      .invalidate_o  (invalidate),
+      .posted_o      (posted),
+      .mtime_i       (mtime),
+      .ecc_i,
+      .shared_o      (shared),
+      .matrix_valid_o,
+      .matrix_ready_i,
+      .matrix_op_o,
+      .matrix_fault_i,
+      .matrix_full_i,
+      .done_valid_i,
+      .done_ready_o,
+      .done_semaphore_i,
+      .done_flags_i
+  );
+
+  core_late u_late (
+      .clk_i,
+      .rst_ni,
+      .advance_i      (advance),
+      .operands_i     (for_late),
+      .rs3_i          (rs3),
+      .frm_i          (status[for_late.op.thread].frm),
+      .seed_i         (status[for_late.op.thread].seed),
+      .launch_i       (launch),
+      .launch_thread_o(launch_thread),
+      .launch_rd_o    (launch_rd),
+      .result_o       (late),
+      .result_ready_i (late_ready),
+      .fflags_o       (late_fflags),
+      .cflags_o       (late_cflags),
+      .status_o       (late_status)
+  );
+
+  // Commit and write back.
+  logic [Lanes-1:0] retires, traps;
+  xlen_t pcs[Lanes];
+  outcome_t outcomes[Threads];
+  trace_pkg::late_record_t late_record_q;
+
+  core_commit u_commit (
+      .executed_i    (executed),
+      .fault_pcs_i   (fault_pcs),
+      .memory_valid_o(memory_valid),
+      .memory_ready_i(memory_ready),
+      .system_valid_o(system_valid),
+      .system_ready_i(system_ready),
+      .verdict_i     (verdict),
+      .launch_o      (launch),
+      .advance_o     (advance),
+      .retires_o     (retires),
+      .traps_o       (traps),
+      .pcs_o         (pcs),
+      .outcomes_o    (outcomes),
+      .transfers_o   (transfers)
+  );
+
+  core_writeback u_writeback (
+      .clk_i,
+      .rst_ni,
+      .executed_i    (executed),
+      .pcs_i         (pcs),
+      .retires_i     (retires),
+      .traps_i       (traps),
+      .system_value_i(verdict.value),
+      .memory_value_i(memory_value),
+      .product_i     (product),
+      .late_i        (late),
+      .late_ready_o  (late_ready),
+      .int_writes_o  (int_writes),
+      .float_write_o (float_write),
+      .records_o     (trace_o.retire)
+  );
+
+  always_ff @(posedge clk_i) begin
+    late_record_q <= {late_write, late.thread, late.rd, late.value, late_fflags, late_cflags};
+  end
+
+  assign trace_o.late = late_record_q;
+
+  for (genvar thread = 0; thread < Threads; thread++) begin : g_thread
+    logic raises;
+
+    assign flush[thread]   = redirects[thread].valid;
+    assign started[thread] = status[thread].state != StateStopped;
+    assign raises          = late_write && late.thread == thread_t'(thread);
+
+    core_thread u_thread (
+        .clk_i,
+        .rst_ni,
+        .thread_i         (thread_t'(thread)),
+        .start_i          (start[thread] ? {1'b1, start_pc} : {boot_i[thread], boot_pc_i[63:2], 2'b00}),
+        .outcome_i        (outcomes[thread]),
+        .redirect_o       (redirects[thread]),
+        .status_o         (status[thread]),
+        .pending_i        ({shared.ecc_fault != '0, timer_interrupts[thread], software_interrupts[thread]}),
+        .posted_i         (posted),
+        .matrix_has_room_i,
+        .csr_number_i     (csr_number),
+        .csr_value_o      (csr_values[thread]),
+        .csr_write_i      (csr_write[thread]),
+        .csr_write_value_i(csr_write_value),
+        .shared_i         (shared),
+        .raise_fflags_i   (raises ? late_fflags : '0),
+        .raise_cflags_i   (raises ? late_cflags : '0),
+        .activity_i       (activity[thread]),
+        .icache_miss_i    (icache_missed[thread]),
+        .system_record_o  (trace_o.system[thread]),
+        .thread_record_o  (trace_o.threads[thread])
+    );
+  end
+endmodule

@@ -1,0 +1,170 @@
+// One thread's CSRs, and what a trap and an mret do to them. Reads are combinational.
+module core_csrs
+  import config_pkg::*;
+  import fp_pkg::*;
+  import isa_pkg::*;
+  import core_pkg::*;
+(
+    input logic    clk_i,
+    input logic    rst_ni,
+    input thread_t thread_i,
+
+    input  csr_t         number_i,
+    output xlen_t        value_o,
+    input  logic         write_i,
+    input  xlen_t        write_value_i,
+    input  shared_csrs_t shared_i,
+
+    input outcome_t    outcome_i,
+    input logic [15:0] events_i,
+    input fflags_t     raise_fflags_i,
+    input cflags_t     raise_cflags_i,
+    input interrupts_t pending_i,
+
+    output interrupts_t enabled_o,
+    output logic        interruptible_o,
+    output xlen_t       handler_o,  // For the cause in `outcome_i`.
+    output xlen_t       mepc_o,
+    output logic        float_enabled_o,
+    output logic [2:0]  frm_o,
+    output logic [31:0] seed_o,
+
+    output trace_pkg::system_record_t record_o
+);
+  localparam logic [1:0] FloatOff = 2'd0, FloatDirty = 2'd3, MachineMode = 2'd3;
+  localparam xlen_t Misa = {2'd2, 36'b0, 26'b00_1000_0000_0001_0001_0010_0001};  // X, M, I, F, A
+
+  logic was_interruptible_q, vectored_q;
+  logic [1:0] float_state_q;
+  logic [63:2] vector_base_q, mepc_q;
+  logic [5:0] cause_q;
+  xlen_t mtval_q, mscratch_q, mstatus, mcause;
+  fflags_t fflags_q;
+  cflags_t cflags_q;
+
+  always_comb begin
+    mstatus        = '0;
+    mstatus[3]     = interruptible_o;
+    mstatus[7]     = was_interruptible_q;
+    mstatus[12:11] = MachineMode;
+    mstatus[14:13] = float_state_q;
+    mstatus[63]    = float_state_q == FloatDirty;
+  end
+
+  assign mcause          = {cause_q[5], 58'b0, cause_q[4:0]};
+  assign mepc_o          = {mepc_q, 2'b00};
+  assign float_enabled_o = float_state_q != FloatOff;
+
+  always_comb begin
+    automatic logic [4:0] entry = vectored_q && outcome_i.cause[5] ? outcome_i.cause[4:0] : '0;
+    handler_o = {vector_base_q + 62'(entry), 2'b00};
+  end
+
+  function automatic xlen_t read(csr_t number, xlen_t counter);
+    case (number)
+      CsrFflags:      return xlen_t'(fflags_q);
+      CsrFrm:         return xlen_t'(frm_o);
+      CsrFcsr:        return xlen_t'({frm_o, fflags_q});
+      CsrMstatus:     return mstatus;
+      CsrMisa:        return Misa;
+      CsrMie:         return xlen_t'(interrupt_bits(enabled_o));
+      CsrMip:         return xlen_t'(interrupt_bits(pending_i));
+      CsrMtvec:       return {vector_base_q, 1'b0, vectored_q};
+      CsrMscratch:    return mscratch_q;
+      CsrMepc:        return mepc_o;
+      CsrMcause:      return mcause;
+      CsrMtval:       return mtval_q;
+      CsrMhartid:     return xlen_t'(thread_i);
+      CsrSeed:        return xlen_t'(seed_o);
+      CsrCflags:      return xlen_t'(cflags_q);
+      CsrTime:        return shared_i.mtime;
+      CsrMatrixFlags: return xlen_t'(shared_i.matrix_flags);
+      CsrEccCount:    return xlen_t'(shared_i.ecc_count);
+      CsrEccFault:    return xlen_t'(shared_i.ecc_fault);
+      CsrThreads:     return xlen_t'(Threads);
+      CsrSramSize:    return xlen_t'(SramBytes);
+      CsrMxuSize:     return {Cfg.mxu_acc_rows, 16'(Cfg.mxu_cols), 16'(Cfg.mxu_rows)};
+      default:        return counter;
+    endcase
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    fflags_q <= fflags_q | raise_fflags_i;
+    cflags_q <= cflags_q | raise_cflags_i;
+    if (outcome_i.dirties_float || (write_i && csr_is_float(number_i))) float_state_q <= FloatDirty;
+
+    if (write_i) begin
+      case (number_i)
+        CsrFflags:   fflags_q <= write_value_i[4:0];
+        CsrFrm:      frm_o <= write_value_i[2:0];
+        CsrFcsr:     {frm_o, fflags_q} <= write_value_i[7:0];
+        CsrMie:      enabled_o <= {write_value_i[16], write_value_i[7], write_value_i[3]};
+        CsrMtvec:    {vector_base_q, vectored_q} <= {write_value_i[63:2], write_value_i[0]};
+        CsrMscratch: mscratch_q <= write_value_i;
+        CsrMepc:     mepc_q <= write_value_i[63:2];
+        CsrMcause:   cause_q <= {write_value_i[63], write_value_i[4:0]};
+        CsrMtval:    mtval_q <= write_value_i;
+        CsrSeed:     seed_o <= write_value_i[31:0];
+        CsrCflags:   cflags_q <= write_value_i[3:0];
+        CsrMstatus: begin
+          interruptible_o     <= write_value_i[3];
+          was_interruptible_q <= write_value_i[7];
+          float_state_q       <= write_value_i[14:13];
+        end
+        default: ;
+      endcase
+    end
+
+    if (outcome_i.trap) begin
+      {was_interruptible_q, interruptible_o} <= {interruptible_o, 1'b0};
+      mepc_q  <= outcome_i.address[63:2];
+      cause_q <= outcome_i.cause;
+      mtval_q <= outcome_i.trap_value;
+    end
+    if (outcome_i.returns) {was_interruptible_q, interruptible_o} <= {1'b1, was_interruptible_q};
+
+    if (!rst_ni) begin
+      {interruptible_o, was_interruptible_q, enabled_o, vector_base_q, vectored_q} <= '0;
+      {mepc_q, cause_q, mtval_q, mscratch_q} <= '0;
+      {float_state_q, frm_o, fflags_q, cflags_q, seed_o} <= '0;
+    end
+  end
+
+  // The trace reads a CSR back in the cycle after it is written.
+  logic written_q;
+  csr_t written_number_q, counter_numbers[2];
+  xlen_t counter_values[2];
+  interrupts_t seen_q;
+
+  always_ff @(posedge clk_i) begin
+    written_q <= write_i;
+    seen_q    <= pending_i;
+    if (write_i) written_number_q <= number_i;
+  end
+
+  assign counter_numbers[0] = number_i;
+  assign counter_numbers[1] = written_number_q;
+
+  core_counters u_counters (
+      .clk_i,
+      .rst_ni,
+      .retired_i     (outcome_i.retired),
+      .events_i,
+      .write_i       ({write_i, number_i, write_value_i}),
+      .read_numbers_i(counter_numbers),
+      .read_values_o (counter_values)
+  );
+
+  always_comb value_o = read(number_i, counter_values[0]);
+
+  always_comb begin
+    record_o.mstatus     = mstatus;
+    record_o.mepc        = mepc_o;
+    record_o.mcause      = mcause;
+    record_o.mtval       = mtval_q;
+    record_o.mip         = interrupt_bits(seen_q);
+    record_o.csr_written = written_q;
+    record_o.csr_value   = '0;
+    if (written_q) record_o.csr_value = read(written_number_q, counter_values[1]);
+  end
+endmodule

@@ -1,0 +1,193 @@
+// The front end: fills a queue of fetch blocks for each thread, along the predicted path.
+//
+// In the first cycle one thread looks up the cache and the predictor. In the second, its block is
+// scanned for the first jump, which ends the block and gives the next PC. So one thread fetches
+// every other cycle, and two or more fetch in every cycle.
+module core_fetch
+  import config_pkg::*;
+  import mem_pkg::*;
+  import isa_pkg::*;
+  import core_pkg::*;
+(
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic ready_o,
+
+    input threads_t  enabled_i,
+    input redirect_t redirects_i[Threads],  // Each also empties its thread's queue.
+    input transfer_t transfers_i[Lanes],
+    input logic      invalidate_i,
+
+    output threads_t block_valid_o,
+    input  threads_t block_ready_i,
+    output block_t   blocks_o     [Threads],
+    output xlen_t    fault_pcs_o  [Threads],  // The whole PC of a block with `fault` set.
+    output threads_t missed_o,
+
+    output logic    refill_valid_o,
+    input  logic    refill_ready_i,
+    output offset_t refill_offset_o,
+    input  line_t   refill_data_i
+);
+  localparam int unsigned QueueDepth = 3;
+
+  xlen_t pcs_q[Threads];
+  threads_t faulted_q;  // Fetch has left SRAM, and waits for a redirection.
+  threads_t flush, has_room, waiting, resume, eligible, scanning;
+  logic filling;
+
+  assign fault_pcs_o = pcs_q;
+
+  // First cycle: choose a thread and look up.
+  logic lookup, lookup_in_sram;
+  thread_t lookup_thread;
+  pc_t lookup_pc;
+  logic scan_valid_q, scan_fault_q;
+  thread_t scan_thread_q;
+  pc_t scan_pc_q;
+
+  assign scanning = threads_t'(scan_valid_q) << scan_thread_q;
+  assign eligible = enabled_i & has_room & ~(faulted_q | waiting | scanning);
+
+  always_comb begin
+    automatic threads_t candidates = |(eligible & resume) ? resume : eligible;
+    // The lowest thread above the previous one, or else the lowest of all.
+    lookup_thread = '0;
+    for (int thread = Threads - 1; thread >= 0; thread--) begin
+      if (candidates[thread]) lookup_thread = thread_t'(thread);
+    end
+    for (int thread = Threads - 1; thread > 0; thread--) begin
+      if (candidates[thread] && thread_t'(thread) > scan_thread_q) lookup_thread = thread_t'(thread);
+    end
+  end
+
+  assign lookup         = |eligible && !filling;
+  assign lookup_pc      = pcs_q[lookup_thread][2+:PcBits];
+  assign lookup_in_sram = in_sram(pcs_q[lookup_thread]);
+
+  always_ff @(posedge clk_i) begin
+    scan_valid_q <= lookup && !flush[lookup_thread];
+    if (lookup) {scan_thread_q, scan_pc_q, scan_fault_q} <= {lookup_thread, lookup_pc, !lookup_in_sram};
+    if (!rst_ni) {scan_valid_q, scan_thread_q} <= '0;
+  end
+
+  // Second cycle: scan the block.
+  logic hit, delivers, follows_jump;
+  instruction_t [Slots-1:0] instructions;
+  counter_t [Slots-1:0] counters;
+  instruction_t jump;
+  pc_t last_pc, return_pc;
+  block_t block;
+
+  function automatic logic predicts_taken(logic [6:0] opcode, logic backward, logic against);
+    return opcode inside {OpJal, OpJalr} || (opcode == OpBranch && backward != against);
+  endfunction
+
+  always_comb begin
+    block = '0;
+    block.pc = scan_pc_q;
+    block.fault = scan_fault_q;
+    block.last = slot_t'(scan_pc_q);
+    jump = '0;
+    if (scan_valid_q && !scan_fault_q) begin
+      block.last = '1;
+      for (int slot = Slots - 1; slot >= 0; slot--) begin
+        automatic instruction_t in = instructions[slot];
+        block.slots[slot] = {in, needs_pkg::needs_of(in.opcode, in.funct3, in.funct7), counters[slot]};
+        if (slot_t'(slot) >= slot_t'(scan_pc_q) &&
+            predicts_taken(in.opcode, in.funct7[6], counters[slot][1])) begin
+          {block.jumps, block.last, jump} = {1'b1, slot_t'(slot), in};
+        end
+      end
+    end
+
+    // Any jalr is sent to the top of the return stack; commit corrects those that are no return.
+    last_pc = {scan_pc_q[PcBits-1:SlotBits], block.last};
+    case (jump.opcode)
+      OpJal:   block.target = last_pc + pc_t'(immediate_j(jump) >> 2);
+      OpJalr:  block.target = return_pc;
+      default: block.target = last_pc + pc_t'(immediate_b(jump) >> 2);
+    endcase
+  end
+
+  assign delivers     = scan_valid_q && (hit || scan_fault_q);
+  assign follows_jump = delivers && block.jumps;
+
+  for (genvar thread = 0; thread < Threads; thread++) begin : g_thread
+    assign flush[thread] = redirects_i[thread].valid;
+
+    always_ff @(posedge clk_i) begin
+      if (flush[thread]) begin
+        pcs_q[thread]     <= redirects_i[thread].target;
+        faulted_q[thread] <= 1'b0;
+      end else if (delivers && scanning[thread]) begin
+        if (scan_fault_q) faulted_q[thread] <= 1'b1;
+        else pcs_q[thread] <= address_of(block.jumps ? block.target : last_pc + 1'b1);
+      end
+    end
+
+    fifo #(
+        .beat_t(block_t),
+        .Depth (QueueDepth)
+    ) u_queue (
+        .clk_i,
+        .rst_ni,
+        .flush_i    (flush[thread]),
+        .in_valid_i (delivers && scanning[thread]),
+        .in_ready_o (has_room[thread]),
+        .in_beat_i  (block),
+        .out_valid_o(block_valid_o[thread]),
+        .out_ready_i(block_ready_i[thread]),
+        .out_beat_o (blocks_o[thread]),
+        // verilator lint_off PINCONNECTEMPTY
+        .count_o    ()
+        // verilator lint_on PINCONNECTEMPTY
+    );
+  end
+
+  core_icache u_icache (
+      .clk_i,
+      .rst_ni,
+      .invalidate_i,
+      .lookup_i       (lookup && lookup_in_sram),
+      .lookup_thread_i(lookup_thread),
+      .lookup_pc_i    (lookup_pc),
+      .hit_o          (hit),
+      .block_o        (instructions),
+      .waiting_o      (waiting),
+      .missed_o,
+      .filling_o      (filling),
+      .resume_o       (resume),
+      .refill_valid_o,
+      .refill_ready_i,
+      .refill_offset_o,
+      .refill_data_i
+  );
+
+  core_predictor u_predictor (
+      .clk_i,
+      .rst_ni,
+      .ready_o,
+      .lookup_i       (lookup),
+      .lookup_thread_i(lookup_thread),
+      .lookup_pc_i    (lookup_pc),
+      .counters_o     (counters),
+      .jump_i         (follows_jump),
+      .jump_thread_i  (scan_thread_q),
+      .jump_target_i  (block.target),
+      .transfers_i,
+      .flush_i        (flush)
+  );
+
+  core_return_stack u_return_stack (
+      .clk_i,
+      .rst_ni,
+      .thread_i (scan_thread_q),
+      .push_i   (follows_jump && is_call(jump)),
+      .push_pc_i(last_pc + 1'b1),
+      .pop_i    (follows_jump && is_return(jump)),
+      .top_o    (return_pc),
+      .transfers_i,
+      .flush_i  (flush)
+  );
+endmodule

@@ -1,0 +1,90 @@
+// The direct-mapped instruction cache. A lookup answers in the next cycle. One miss at a time is
+// refilled from the SRAM; a lookup that misses meanwhile is simply tried again.
+//
+// No lookup may be made while `filling_o`. In the cycle after that, `resume_o` names the thread
+// that missed: if it looks up then, it is sure to hit, so threads that share a row all advance.
+module core_icache
+  import config_pkg::*;
+  import mem_pkg::*;
+  import isa_pkg::*;
+  import core_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+    input logic invalidate_i,
+
+    input  logic                     lookup_i,
+    input  thread_t                  lookup_thread_i,
+    input  pc_t                      lookup_pc_i,
+    output logic                     hit_o,
+    output instruction_t [Slots-1:0] block_o,
+
+    output threads_t waiting_o,  // For the refill in progress.
+    output threads_t missed_o,   // A refill starts.
+    output logic     filling_o,
+    output threads_t resume_o,
+
+    output logic    refill_valid_o,
+    input  logic    refill_ready_i,
+    output offset_t refill_offset_o,
+    input  line_t   refill_data_i
+);
+  localparam int unsigned Rows = Cfg.icache_bytes / LineBytes;
+  localparam int unsigned RowBits = $clog2(Rows);
+  localparam int unsigned WordBits = $clog2(LineBytes / 4);
+  localparam int unsigned TagBits = PcBits - RowBits - WordBits;
+
+  typedef struct packed {
+    logic [TagBits-1:0]  tag;
+    logic [RowBits-1:0]  row;
+    logic [WordBits-1:0] word;
+  } place_t;
+
+  typedef struct packed {
+    logic [TagBits-1:0] tag;
+    line_t              line;
+  } entry_t;
+
+  logic [Rows-1:0] row_valid_q;
+  logic looked_q, start_refill;
+  thread_t looked_thread_q, refill_thread_q;
+  place_t lookup, looked_at_q, refill_at_q;
+  entry_t entry;
+
+  assign lookup = lookup_pc_i;
+
+  ram #(
+      .Rows    (Rows),
+      .LaneBits($bits(entry_t))
+  ) u_entries (
+      .clk_i,
+      .read_i      (lookup_i),
+      .read_row_i  (lookup.row),
+      .read_data_o (entry),
+      .write_i     (filling_o),
+      .write_row_i (refill_at_q.row),
+      .write_data_i({refill_at_q.tag, refill_data_i})
+  );
+
+  assign hit_o   = row_valid_q[looked_at_q.row] && entry.tag == looked_at_q.tag;
+  assign block_o = entry.line[32*Slots*(32'(looked_at_q.word)/Slots)+:32*Slots];
+
+  assign start_refill    = looked_q && !hit_o && !refill_valid_o && !filling_o;
+  assign refill_offset_o = offset_t'({refill_at_q.tag, refill_at_q.row, WordBits'(0), 2'b00});
+  assign missed_o        = threads_t'(start_refill) << looked_thread_q;
+  assign waiting_o       = threads_t'(refill_valid_o) << refill_thread_q;
+
+  always_ff @(posedge clk_i) begin
+    looked_q <= lookup_i;
+    if (lookup_i) {looked_thread_q, looked_at_q} <= {lookup_thread_i, lookup};
+    if (start_refill) {refill_thread_q, refill_at_q} <= {looked_thread_q, looked_at_q};
+
+    refill_valid_o <= start_refill || (refill_valid_o && !refill_ready_i);
+    filling_o      <= refill_valid_o && refill_ready_i;
+    resume_o       <= threads_t'(filling_o) << refill_thread_q;
+
+    if (filling_o) row_valid_q[refill_at_q.row] <= 1'b1;
+    if (invalidate_i || !rst_ni) row_valid_q <= '0;
+    if (!rst_ni) {looked_q, refill_valid_o, filling_o, resume_o} <= '0;
+  end
+endmodule

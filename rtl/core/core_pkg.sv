@@ -1,0 +1,282 @@
+// What an instruction carries from one stage of the core to the next. core.sv draws the stages.
+package core_pkg;
+  import config_pkg::*;
+  import isa_pkg::*;
+
+  localparam int unsigned Lanes = IssueWidth;
+  localparam int unsigned LaneCountBits = $clog2(Lanes + 1);
+  localparam int unsigned Slots = Cfg.fetch_bytes / 4;  // Instructions in a fetch block.
+  localparam int unsigned SlotBits = $clog2(Slots);
+
+  typedef logic [Threads-1:0] threads_t;
+  typedef logic [LaneCountBits-1:0] lane_count_t;
+  typedef logic [SlotBits-1:0] slot_t;
+
+  // Code lives in SRAM, so the pipeline's PCs are word indices into it. One past the end fits too.
+  localparam int unsigned PcBits = $clog2(SramBytes / 4 + 1);
+  typedef logic [PcBits-1:0] pc_t;
+
+  function automatic xlen_t address_of(pc_t pc);
+    return SramBase | xlen_t'({pc, 2'b00});
+  endfunction
+
+  function automatic logic in_sram(xlen_t address);
+    return address[63:25] == SramBase[63:25] && address[24:0] < 25'(SramBytes);
+  endfunction
+
+  // ---------------------------------------------------------------------------------------------
+  // Fetch and selection
+
+  typedef enum logic [2:0] {
+    UnitAlu,
+    UnitMemory,
+    UnitMultiply,
+    UnitDivide,
+    UnitFloat,
+    UnitFloatDivide,
+    UnitMatrix,  // Sets a matrix parameter.
+    UnitSystem   // Runs alone in its thread.
+  } unit_e;
+
+  // A late unit starts when its instruction commits, and writes the register some time after.
+  function automatic logic is_late(unit_e unit);
+    return unit inside {UnitDivide, UnitFloat, UnitFloatDivide};
+  endfunction
+
+  typedef enum logic [1:0] {
+    FileNone  = 2'b00,
+    FileInt   = 2'b01,
+    FileFloat = 2'b10
+  } file_e;
+
+  // All that selection must know of an instruction.
+  typedef struct packed {
+    unit_e unit;
+    file_e rd;
+    file_e rs1;
+    file_e rs2;
+    logic  has_rs3;
+  } needs_t;
+
+  // 0-31 are the x registers and 32-63 the f registers. An unused operand is x0.
+  typedef logic [5:0] register_t;
+  typedef logic [63:0] register_set_t;
+
+  function automatic register_t register_of(file_e file, logic [4:0] field);
+    return file == FileNone ? '0 : {file == FileFloat, field};
+  endfunction
+
+  typedef logic [1:0] counter_t;  // See core_predictor.
+
+  typedef struct packed {
+    instruction_t instruction;
+    needs_t       needs;
+    counter_t     counter;
+  } fetched_t;
+
+  // The instructions from `pc` to slot `last` of an aligned block.
+  typedef struct packed {
+    fetched_t [Slots-1:0] slots;
+    pc_t                  pc;
+    slot_t                last;
+    logic                 jumps;  // The last one is predicted to go to `target`.
+    pc_t                  target;
+    logic                 fault;  // The PC is outside SRAM; one empty slot stands for it.
+  } block_t;
+
+  // An instruction in a lane.
+  typedef struct packed {
+    logic         valid;
+    thread_t      thread;
+    pc_t          pc;
+    instruction_t instruction;
+    needs_t       needs;
+    register_t    rd;
+    logic         fetch_fault;
+    logic         is_interrupt;  // Not an instruction: the place where an interrupt is taken.
+    logic         predicted_taken;
+    pc_t          predicted_target;
+    counter_t     counter;
+  } op_t;
+
+  // ---------------------------------------------------------------------------------------------
+  // Decoding and execution
+
+  typedef enum logic [4:0] {
+    AluAdd,
+    AluSub,
+    AluLess,
+    AluMin,
+    AluMax,
+    AluAnd,
+    AluOr,
+    AluXor,
+    AluShiftLeft,
+    AluShiftRight,
+    AluRotateLeft,
+    AluRotateRight,
+    AluLeadingZeros,
+    AluTrailingZeros,
+    AluCountOnes,
+    AluSignExtendByte,
+    AluSignExtendHalf,
+    AluZeroExtendHalf,
+    AluOrCombine,
+    AluReverseBytes
+  } alu_op_e;
+
+  typedef struct packed {
+    alu_op_e    op;
+    logic       word;           // Works on 32 bits and sign-extends the result.
+    logic       is_signed;      // For comparisons and right shifts.
+    logic       zero_extend_a;  // The .uw forms.
+    logic [1:0] scale_a;        // The shNadd forms.
+    logic       invert_b;       // andn, orn and xnor.
+  } alu_control_t;
+
+  typedef enum logic [3:0] {
+    SystemCsr,
+    SystemCall,
+    SystemBreak,
+    SystemReturn,
+    SystemWait,
+    SystemFenceI,
+    SystemThreadStart,
+    SystemThreadStop,
+    SystemPost,
+    SystemTake,
+    SystemPeek,
+    SystemMatrix
+  } system_op_e;
+
+  typedef struct packed {
+    logic             illegal;
+    alu_control_t     alu;
+    logic [31:0]      immediate;
+    logic             uses_immediate;  // As the ALU's second operand.
+    logic             pc_relative;     // The address adder starts from the PC, not from rs1.
+    mem_pkg::mem_op_e memory;
+    system_op_e       system;
+    logic             is_float;        // Illegal while mstatus.FS is Off.
+    logic             rounds;          // funct3 is a rounding mode.
+  } decoded_t;
+
+  // In the execute stage.
+  typedef struct packed {
+    op_t      op;
+    decoded_t decoded;
+    xlen_t    rs1;
+    xlen_t    rs2;
+  } operands_t;
+
+  // In the commit stage.
+  typedef struct packed {
+    op_t    op;
+    xlen_t  value;
+    xlen_t  address;  // Of a memory access, or of the next instruction.
+    logic   trap;
+    cause_e cause;
+    logic   taken;
+    logic   mispredicted;
+    logic   writes_memory;
+    logic   dirties_float;
+  } executed_t;
+
+  // A register write, or a result on its way to one.
+  typedef struct packed {
+    logic      valid;
+    thread_t   thread;
+    register_t rd;
+    xlen_t     value;
+  } result_t;
+
+  // ---------------------------------------------------------------------------------------------
+  // Commit
+
+  typedef enum logic [2:0] {
+    StateStopped,
+    StateRunning,
+    StateAwaitInterrupt,
+    StateAwaitSemaphore,
+    StateAwaitMatrixQueue
+  } thread_state_e;
+
+  // What the rest of the core sees of a thread.
+  typedef struct packed {
+    thread_state_e state;
+    logic          interrupted;  // An interrupt is pending and enabled.
+    cause_e        interrupt_cause;
+    logic          float_enabled;
+    logic [2:0]    frm;
+    logic [31:0]   seed;
+  } status_t;
+
+  // How the system unit ends its instruction.
+  typedef struct packed {
+    logic          trap;
+    cause_e        cause;
+    logic [7:0]    reason;   // mtval
+    logic          retry;    // No effect yet: fetch it again.
+    logic          refetch;  // Retire, and fetch what follows again.
+    logic          returns;
+    thread_state_e state;
+    xlen_t         value;
+  } verdict_t;
+
+  // What one thread committed in a cycle.
+  typedef struct packed {
+    lane_count_t   retired;
+    logic          loaded;
+    logic          stored;
+    logic          dirties_float;
+    logic          mispredicted;
+    logic          trap;
+    cause_e        cause;
+    xlen_t         trap_value;
+    logic          returns;
+    logic          restarts;  // Fetch goes on at `address`.
+    xlen_t         address;   // For a trap, the PC.
+    thread_state_e state;     // StateRunning unless it stops or falls asleep.
+  } outcome_t;
+
+  // A branch or jump committed.
+  typedef struct packed {
+    logic     valid;
+    thread_t  thread;
+    pc_t      pc;
+    logic     conditional;
+    logic     backward;
+    logic     calls;
+    logic     returns;
+    logic     taken;
+    pc_t      target;
+    counter_t counter;
+  } transfer_t;
+
+  typedef struct packed {
+    logic  valid;
+    xlen_t target;
+  } redirect_t;
+
+  typedef struct packed {
+    logic  valid;
+    csr_t  number;
+    xlen_t value;
+  } csr_write_t;
+
+  // The state behind the CSRs that all threads share.
+  typedef struct packed {
+    xlen_t           mtime;
+    logic [31:0]     ecc_count;
+    logic [31:0]     ecc_fault;
+    fp_pkg::cflags_t matrix_flags;
+  } shared_csrs_t;
+
+  // An mx instruction on its way to the MXU.
+  typedef struct packed {
+    thread_t    thread;
+    logic [2:0] kind;
+    xlen_t      rs1;
+    xlen_t      rs2;
+  } matrix_op_t;
+endpackage

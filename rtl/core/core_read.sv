@@ -1,0 +1,136 @@
+// The read stage: decodes each lane's instruction and gathers its operands, from the register
+// files or from the youngest result still in the pipeline. It also holds the files' write side.
+module core_read
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic ready_o,
+
+    input logic     advance_i,
+    input threads_t flush_i,
+    input op_t      reading_i[Lanes],
+
+    // Results by age. Those that are not ready yet hold nonsense, which the scoreboard keeps unread.
+    input result_t executing_i [Lanes],
+    input result_t committing_i[Lanes],
+    input result_t int_writes_i[Lanes],
+    input result_t float_write_i,
+
+    output operands_t   operands_o[Lanes],
+    output logic [31:0] rs3_o  // Of the one lane that reads f registers.
+);
+  logic int_ready, float_ready;
+  thread_t int_read_thread[2*Lanes], int_write_thread[Lanes];
+  logic [4:0] int_read_register[2*Lanes], int_write_register[Lanes];
+  xlen_t int_read_value[2*Lanes], int_write_value[Lanes];
+  logic int_write[Lanes];
+
+  thread_t float_read_thread[3], float_write_thread[1];
+  logic [4:0] float_read_register[3], float_write_register[1];
+  logic [31:0] float_read_value[3], float_write_value[1];
+  logic float_write[1];
+
+  assign ready_o = int_ready && float_ready;
+
+  always_comb begin
+    automatic op_t reader = reading_i[0];
+    for (int lane = 1; lane < Lanes; lane++) begin
+      automatic issue_pkg::claims_t claims = issue_pkg::claims_of(reading_i[lane].needs);
+      if (reading_i[lane].valid && claims.float_read) reader = reading_i[lane];
+    end
+    for (int port = 0; port < 3; port++) float_read_thread[port] = reader.thread;
+    float_read_register[0] = reader.instruction.rs1;
+    float_read_register[1] = reader.instruction.rs2;
+    float_read_register[2] = reader.instruction.funct7[6:2];
+  end
+
+  assign float_write[0]          = float_write_i.valid;
+  assign float_write_thread[0]   = float_write_i.thread;
+  assign float_write_register[0] = float_write_i.rd[4:0];
+  assign float_write_value[0]    = float_write_i.value[31:0];
+
+  function automatic xlen_t bypass(xlen_t older, thread_t thread, logic [4:0] register,
+                                   result_t results[Lanes]);
+    xlen_t value = older;
+    for (int lane = 0; lane < Lanes; lane++) begin
+      if (results[lane].valid && results[lane].thread == thread &&
+          results[lane].rd == {1'b0, register}) begin
+        value = results[lane].value;
+      end
+    end
+    return value;
+  endfunction
+
+  function automatic xlen_t int_operand(xlen_t filed, thread_t thread, logic [4:0] register);
+    xlen_t value = bypass(filed, thread, register, int_writes_i);
+    value = bypass(value, thread, register, committing_i);
+    return bypass(value, thread, register, executing_i);
+  endfunction
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+    localparam int unsigned First = 2 * lane, Second = First + 1;
+    op_t op;
+
+    assign op = reading_i[lane];
+    assign int_read_thread[First]    = op.thread;
+    assign int_read_thread[Second]   = op.thread;
+    assign int_read_register[First]  = op.needs.rs1 == FileInt ? op.instruction.rs1 : '0;
+    assign int_read_register[Second] = op.instruction.rs2;
+
+    assign int_write[lane]          = int_writes_i[lane].valid;
+    assign int_write_thread[lane]   = int_writes_i[lane].thread;
+    assign int_write_register[lane] = int_writes_i[lane].rd[4:0];
+    assign int_write_value[lane]    = int_writes_i[lane].value;
+
+    always_ff @(posedge clk_i) begin
+      if (advance_i && op.valid) begin
+        operands_o[lane].op      <= op;
+        operands_o[lane].decoded <= decode_pkg::decode(op.instruction);
+        operands_o[lane].rs1     <= op.needs.rs1 == FileFloat ? xlen_t'(float_read_value[0]) :
+            int_operand(int_read_value[First], op.thread, int_read_register[First]);
+        operands_o[lane].rs2     <= op.needs.rs2 == FileFloat ? xlen_t'(float_read_value[1]) :
+            int_operand(int_read_value[Second], op.thread, int_read_register[Second]);
+      end
+      if (advance_i) operands_o[lane].op.valid <= op.valid && !flush_i[op.thread];
+      if (!rst_ni) operands_o[lane].op.valid <= 1'b0;
+    end
+  end
+
+  always_ff @(posedge clk_i) if (advance_i) rs3_o <= float_read_value[2];
+
+  core_register_file #(
+      .Bits      (64),
+      .ReadPorts (2 * Lanes),
+      .WritePorts(Lanes)
+  ) u_int_file (
+      .clk_i,
+      .rst_ni,
+      .ready_o         (int_ready),
+      .read_thread_i   (int_read_thread),
+      .read_register_i (int_read_register),
+      .read_value_o    (int_read_value),
+      .write_i         (int_write),
+      .write_thread_i  (int_write_thread),
+      .write_register_i(int_write_register),
+      .write_value_i   (int_write_value)
+  );
+
+  core_register_file #(
+      .Bits      (32),
+      .ReadPorts (3),
+      .WritePorts(1)
+  ) u_float_file (
+      .clk_i,
+      .rst_ni,
+      .ready_o         (float_ready),
+      .read_thread_i   (float_read_thread),
+      .read_register_i (float_read_register),
+      .read_value_o    (float_read_value),
+      .write_i         (float_write),
+      .write_thread_i  (float_write_thread),
+      .write_register_i(float_write_register),
+      .write_value_i   (float_write_value)
+  );
+endmodule

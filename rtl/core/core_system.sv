@@ -1,0 +1,163 @@
+// Carries out, in the commit stage, the instructions that act on more than registers and memory:
+// CSR accesses, mret, wfi, fence.i, thread control, semaphores, matrix commands and the taking of
+// interrupts. Only the MXU makes one wait. Also holds the CSRs that the threads share.
+module core_system
+  import config_pkg::*;
+  import mem_pkg::*;
+  import isa_pkg::*;
+  import core_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+    input logic advance_i,
+
+    input operands_t operands_i,
+
+    input  logic     commit_valid_i,
+    output logic     commit_ready_o,
+    output verdict_t verdict_o,
+
+    input  status_t      status_i    [Threads],
+    output csr_t         csr_number_o,
+    input  xlen_t        csr_values_i[Threads],
+    output threads_t     csr_write_o,
+    output xlen_t        csr_value_o,
+    output threads_t     start_o,
+    output xlen_t        start_pc_o,
+    output logic         invalidate_o,
+    output logic         posted_o,
+    input  xlen_t        mtime_i,
+    input  ecc_events_t  ecc_i,
+    output shared_csrs_t shared_o,
+
+    output logic       matrix_valid_o,
+    input  logic       matrix_ready_i,
+    output matrix_op_t matrix_op_o,
+    input  logic [7:0] matrix_fault_i,
+    input  logic       matrix_full_i,
+
+    input  logic            done_valid_i,
+    output logic            done_ready_o,
+    input  logic [4:0]      done_semaphore_i,
+    input  fp_pkg::cflags_t done_flags_i
+);
+  logic occupied_q, interrupt_q;
+  system_op_e op_q;
+  thread_t thread_q;
+  instruction_t instruction_q;
+  xlen_t rs1_q, rs2_q;
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i) occupied_q <= operands_i.op.valid;
+    if (advance_i && operands_i.op.valid) begin
+      op_q          <= operands_i.decoded.system;
+      interrupt_q   <= operands_i.op.is_interrupt;
+      thread_q      <= operands_i.op.thread;
+      instruction_q <= operands_i.op.instruction;
+      rs1_q         <= operands_i.rs1;
+      rs2_q         <= operands_i.rs2;
+    end
+    if (!rst_ni) occupied_q <= 1'b0;
+  end
+
+  function automatic logic commits(system_op_e op);
+    return commit_valid_i && !interrupt_q && op_q == op;
+  endfunction
+
+  // CSRs.
+  xlen_t csr_old, csr_operand;
+  logic csr_writes;
+
+  assign csr_number_o = {instruction_q.funct7, instruction_q.rs2};
+  assign csr_old      = csr_values_i[thread_q];
+  assign csr_operand  = instruction_q.funct3[2] ? xlen_t'(instruction_q.rs1) : rs1_q;
+  assign csr_writes   = commits(SystemCsr) && writes_csr(instruction_q);
+  assign csr_write_o  = threads_t'(csr_writes) << thread_q;
+
+  always_comb begin
+    case (instruction_q.funct3[1:0])
+      2'b10:   csr_value_o = csr_old | csr_operand;
+      2'b11:   csr_value_o = csr_old & ~csr_operand;
+      default: csr_value_o = csr_operand;
+    endcase
+  end
+
+  // Semaphores. A completed matrix command posts its own when no instruction might.
+  logic completes, enough;
+  logic [31:0] count;
+
+  assign done_ready_o = !occupied_q;
+  assign completes    = done_valid_i && done_ready_o;
+  assign posted_o     = commits(SystemPost) || completes;
+
+  core_semaphores u_semaphores (
+      .clk_i,
+      .rst_ni,
+      .number_i(occupied_q ? rs1_q[4:0] : done_semaphore_i),
+      .amount_i(occupied_q ? rs2_q[31:0] : 32'd1),
+      .post_i  (posted_o),
+      .take_i  (commits(SystemTake)),
+      .count_o (count),
+      .enough_o(enough)
+  );
+
+  // Threads, the instruction cache and the MXU.
+  logic can_start;
+
+  assign can_start = rs1_q < xlen_t'(Threads) && status_i[thread_t'(rs1_q)].state == StateStopped;
+  assign start_o = threads_t'(commits(SystemThreadStart) && can_start) << thread_t'(rs1_q);
+  assign start_pc_o = {rs2_q[63:2], 2'b00};
+  assign invalidate_o = commits(SystemFenceI);
+
+  assign matrix_valid_o = commits(SystemMatrix);
+  assign matrix_op_o    = '{thread: thread_q, kind: instruction_q.funct7[2:0], rs1: rs1_q, rs2: rs2_q};
+  assign commit_ready_o = !matrix_valid_o || matrix_ready_i;
+
+  always_comb begin
+    verdict_o = '0;
+    verdict_o.state = StateRunning;
+    if (interrupt_q) begin
+      // The interrupt may have been withdrawn since it was selected.
+      verdict_o.trap  = status_i[thread_q].interrupted;
+      verdict_o.cause = status_i[thread_q].interrupt_cause;
+      verdict_o.retry = !verdict_o.trap;
+    end else begin
+      case (op_q)
+        SystemCsr:         verdict_o.value = csr_old;
+        SystemReturn:      verdict_o.returns = 1'b1;
+        SystemWait:        verdict_o.state = StateAwaitInterrupt;
+        SystemFenceI:      verdict_o.refetch = 1'b1;
+        SystemThreadStart: verdict_o.value = xlen_t'(!can_start);
+        SystemThreadStop:  verdict_o.state = StateStopped;
+        SystemPeek:        verdict_o.value = xlen_t'(count);
+        SystemTake:        if (!enough) {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitSemaphore};
+        SystemMatrix: begin
+          if (matrix_fault_i != '0) begin
+            {verdict_o.trap, verdict_o.cause} = {1'b1, CauseMatrixRefused};
+            verdict_o.reason = matrix_fault_i;
+          end else if (matrix_full_i) begin
+            {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitMatrixQueue};
+          end
+        end
+        default: ;
+      endcase
+    end
+  end
+
+  // The shared CSRs. An error met in the very cycle of a write to eccfault is kept.
+  logic [31:0] ecc_count_q, ecc_fault_q;
+  fp_pkg::cflags_t matrix_flags_q;
+
+  assign shared_o = '{mtime: mtime_i, ecc_count: ecc_count_q, ecc_fault: ecc_fault_q, matrix_flags: matrix_flags_q};
+
+  always_ff @(posedge clk_i) begin
+    ecc_count_q <= ecc_count_q + 32'(ecc_i.corrected);
+    if (completes) matrix_flags_q <= matrix_flags_q | done_flags_i;
+    if (csr_writes && csr_number_o == CsrEccCount) ecc_count_q <= csr_value_o[31:0];
+    if (csr_writes && csr_number_o == CsrMatrixFlags) matrix_flags_q <= csr_value_o[3:0];
+    if (ecc_fault_q == '0 || (csr_writes && csr_number_o == CsrEccFault)) begin
+      ecc_fault_q <= ecc_i.uncorrectable ? 32'(SramBase) | 32'(ecc_i.offset) : '0;
+    end
+    if (!rst_ni) {ecc_count_q, ecc_fault_q, matrix_flags_q} <= '0;
+  end
+endmodule

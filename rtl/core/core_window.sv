@@ -1,0 +1,94 @@
+// One thread's offer to selection: the next instructions of its oldest fetch block, as far as they
+// could issue together. All outputs are combinational.
+module core_window
+  import config_pkg::*;
+  import isa_pkg::*;
+  import core_pkg::*;
+  import issue_pkg::*;
+  import trace_pkg::*;
+(
+    input logic clk_i,
+    input logic flush_i,
+
+    input thread_t       thread_i,
+    input thread_state_e state_i,
+    input logic          interrupted_i,
+    input hazards_t      hazards_i,
+
+    input  logic   block_valid_i,
+    output logic   block_ready_o,
+    input  block_t block_i,
+
+    output op_t         offers_o[Lanes],  // The valid ones come first.
+    output activity_e   obstacle_o,       // Why nothing is offered, or else ActivityUnit.
+    input  lane_count_t taken_i
+);
+  typedef logic [SlotBits:0] position_t;
+
+  slot_t issued_q;  // Instructions of this block that have gone already.
+  position_t first;
+
+  assign first = position_t'(slot_t'(block_i.pc)) + position_t'(issued_q);
+
+  function automatic op_t op_at(slot_t slot);
+    op_t op;
+    op.valid            = 1'b0;
+    op.thread           = thread_i;
+    op.pc               = {block_i.pc[PcBits-1:SlotBits], slot};
+    {op.instruction, op.needs, op.counter} = block_i.slots[slot];
+    op.rd               = register_of(op.needs.rd, op.instruction.rd);
+    op.fetch_fault      = block_i.fault;
+    op.is_interrupt     = 1'b0;
+    op.predicted_taken  = block_i.jumps && slot == block_i.last;
+    op.predicted_target = block_i.target;
+    return op;
+  endfunction
+
+  always_comb begin
+    automatic register_set_t unready = hazards_i.unready;
+    automatic logic open = state_i == StateRunning && block_valid_i && !hazards_i.serial;
+
+    if (state_i == StateStopped) obstacle_o = ActivityStopped;
+    else if (state_i != StateRunning) obstacle_o = ActivityAsleep;
+    else if (hazards_i.serial) obstacle_o = ActivitySerial;
+    else if (!block_valid_i) obstacle_o = ActivityFetch;
+    else obstacle_o = ActivityUnit;
+
+    for (int place = 0; place < Lanes; place++) begin
+      automatic position_t position = first + position_t'(place);
+      automatic op_t op = op_at(slot_t'(position));
+      automatic register_set_t touched = '0;
+      automatic logic alone, must_wait;
+
+      if (place == 0 && interrupted_i) begin
+        {op.instruction, op.rd, op.is_interrupt} = {32'b0, 6'b0, 1'b1};
+        op.needs = needs_pkg::uses(UnitSystem, FileNone, FileNone, FileNone);
+      end
+
+      // x0 is always ready to be read, but late writes to it are still tracked one at a time.
+      touched[register_of(op.needs.rs1, op.instruction.rs1)] = 1'b1;
+      touched[register_of(op.needs.rs2, op.instruction.rs2)] = 1'b1;
+      touched[op.rd] = 1'b1;
+      if (op.needs.has_rs3) touched[{1'b1, op.instruction.funct7[6:2]}] = 1'b1;
+      touched[0] = op.rd == '0 && is_late(op.needs.unit);
+
+      alone = op.needs.unit == UnitSystem;
+      must_wait = alone && (place != 0 || hazards_i.late);
+      if (open && place == 0 && |(touched & unready)) obstacle_o = ActivityOperand;
+      if (open && place == 0 && must_wait) obstacle_o = ActivitySerial;
+
+      op.valid = open && position <= position_t'(block_i.last) && !must_wait && !(|(touched & unready));
+      offers_o[place] = op;
+
+      open = op.valid && !alone;
+      if (op.rd != '0) unready[op.rd] = 1'b1;
+    end
+  end
+
+  assign block_ready_o = taken_i != '0 && first + position_t'(taken_i) > position_t'(block_i.last);
+
+  always_ff @(posedge clk_i) begin
+    if (flush_i || block_ready_o) issued_q <= '0;
+    else issued_q <= issued_q + slot_t'(taken_i);
+  end
+endmodule

@@ -1,0 +1,49 @@
+// What the threads offer to selection, and the shared parts that their instructions compete for.
+package issue_pkg;
+  import core_pkg::*;
+
+  // One instruction a cycle may claim each of these.
+  typedef struct packed {
+    logic memory;        // The scalar port, or the MXU's: either may hold up commit.
+    logic multiplier;
+    logic system;
+    logic late;          // The way into the late units.
+    logic divider;
+    logic float_divider;
+    logic float_pipeline;
+    logic float_read;    // The f registers' read ports.
+    logic float_write;   // Their write port, in the write-back stage.
+  } claims_t;
+
+  function automatic claims_t claims_of(needs_t needs);
+    claims_t claims;
+    claims.memory         = needs.unit inside {UnitMemory, UnitMatrix, UnitSystem};
+    claims.multiplier     = needs.unit == UnitMultiply;
+    claims.system         = needs.unit inside {UnitMatrix, UnitSystem};
+    claims.late           = is_late(needs.unit);
+    claims.divider        = needs.unit == UnitDivide;
+    claims.float_divider  = needs.unit == UnitFloatDivide;
+    claims.float_pipeline = needs.unit == UnitFloat;
+    claims.float_read     = needs.rs1 == FileFloat || needs.rs2 == FileFloat || needs.has_rs3;
+    claims.float_write    = needs.rd == FileFloat && !claims.late;
+    return claims;
+  endfunction
+
+  // What a thread's earlier instructions forbid.
+  typedef struct packed {
+    register_set_t unready;  // Results that cannot be bypassed in time. Bit 0 is a late write to x0.
+    logic          late;     // A late result is outstanding.
+    logic          serial;   // An instruction that runs alone has not committed.
+  } hazards_t;
+
+  // What the late units hold.
+  typedef struct packed {
+    logic [3:0] outstanding;
+    logic       divider_busy;
+    logic       float_divider_busy;
+    logic       wants_int_port;  // A result is waiting for a write port.
+    logic       wants_float_port;
+  } late_status_t;
+
+  localparam int unsigned LateResults = 8;
+endpackage

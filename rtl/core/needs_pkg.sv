@@ -1,0 +1,58 @@
+// The first half of decoding, done at fetch: which unit and registers an instruction needs. It
+// need not be right about an illegal instruction, which traps before it uses any of them.
+package needs_pkg;
+  import isa_pkg::*;
+  import core_pkg::*;
+
+  function automatic needs_t uses(unit_e unit, file_e rd, file_e rs1, file_e rs2);
+    return '{unit: unit, rd: rd, rs1: rs1, rs2: rs2, has_rs3: 1'b0};
+  endfunction
+
+  function automatic needs_t float_needs(logic [4:0] operation, logic classifies);
+    case (operation)
+      FloatDiv:         return uses(UnitFloatDivide, FileFloat, FileFloat, FileFloat);
+      FloatSqrt:        return uses(UnitFloatDivide, FileFloat, FileFloat, FileNone);
+      FloatConvert:     return uses(UnitFloat, FileFloat, FileFloat, FileNone);
+      FloatCompare:     return uses(UnitFloat, FileInt, FileFloat, FileFloat);
+      FloatToInt:       return uses(UnitFloat, FileInt, FileFloat, FileNone);
+      FloatFromInt:     return uses(UnitFloat, FileFloat, FileInt, FileNone);
+      FloatMoveToInt:   return uses(classifies ? UnitFloat : UnitAlu, FileInt, FileFloat, FileNone);
+      FloatMoveFromInt: return uses(UnitAlu, FileFloat, FileInt, FileNone);
+      default:          return uses(UnitFloat, FileFloat, FileFloat, FileFloat);
+    endcase
+  endfunction
+
+  function automatic needs_t custom_needs(logic [2:0] funct3, logic [6:0] funct7);
+    case (funct3)
+      CustomNarrow: return uses(UnitFloat, FileInt, FileFloat, FileInt);
+      CustomWiden:  return uses(UnitFloat, FileFloat, FileInt, FileInt);
+      CustomMatrix: begin
+        return uses(funct7 == MatrixMultiply ? UnitSystem : UnitMatrix, FileNone, FileInt, FileInt);
+      end
+      default:      return uses(UnitSystem, FileInt, FileInt, FileInt);
+    endcase
+  endfunction
+
+  function automatic needs_t needs_of(logic [6:0] opcode, logic [2:0] funct3, logic [6:0] funct7);
+    unit_e arithmetic = funct7 != 7'd1 ? UnitAlu : funct3[2] ? UnitDivide : UnitMultiply;
+    case (opcode)
+      OpLui, OpAuipc, OpJal:  return uses(UnitAlu, FileInt, FileNone, FileNone);
+      OpImm, OpImm32, OpJalr: return uses(UnitAlu, FileInt, FileInt, FileNone);
+      OpReg, OpReg32:         return uses(arithmetic, FileInt, FileInt, FileInt);
+      OpBranch:               return uses(UnitAlu, FileNone, FileInt, FileInt);
+      OpLoad:                 return uses(UnitMemory, FileInt, FileInt, FileNone);
+      OpLoadFp:               return uses(UnitMemory, FileFloat, FileInt, FileNone);
+      OpStore:                return uses(UnitMemory, FileNone, FileInt, FileInt);
+      OpStoreFp:              return uses(UnitMemory, FileNone, FileInt, FileFloat);
+      OpAtomic:               return uses(UnitMemory, FileInt, FileInt, FileInt);
+      OpFp:                   return float_needs(funct7[6:2], funct3[0]);
+      OpCustom:               return custom_needs(funct3, funct7);
+      OpFence:  return uses(funct3[0] ? UnitSystem : UnitAlu, FileNone, FileNone, FileNone);
+      OpSystem: return uses(UnitSystem, FileInt, funct3[2] ? FileNone : FileInt, FileNone);
+      OpMadd, OpMsub, OpNmsub, OpNmadd: begin
+        return '{unit: UnitFloat, rd: FileFloat, rs1: FileFloat, rs2: FileFloat, has_rs3: 1'b1};
+      end
+      default:                return uses(UnitAlu, FileNone, FileNone, FileNone);
+    endcase
+  endfunction
+endpackage

@@ -1,0 +1,25 @@
+// Stops elaboration if the core cannot be built in this configuration. The SRAM and the MXU check
+// their own sizes.
+module config_check
+  import config_pkg::*;
+();
+  function automatic bit is_power_of_two(int unsigned value, int unsigned least, int unsigned most);
+    return (value & (value - 1)) == 0 && value >= least && value <= most;
+  endfunction
+
+  if (Threads < 1 || Threads > 8) begin : g_threads
+    $fatal(1, "threads must be from 1 to 8");
+  end
+  if (!is_power_of_two(Cfg.fetch_bytes, 8, LineBytes)) begin : g_fetch_bytes
+    $fatal(1, "fetch_bytes must be a power of two from 8 to line_bytes");
+  end
+  if (IssueWidth < 1 || IssueWidth > 4 || 4 * IssueWidth > Cfg.fetch_bytes) begin : g_issue_width
+    $fatal(1, "issue_width must be from 1 to 4, and at most fetch_bytes / 4");
+  end
+  if (!is_power_of_two(Cfg.icache_bytes, 2 * LineBytes, SramBytes)) begin : g_icache_bytes
+    $fatal(1, "icache_bytes must be a power of two from twice line_bytes to sram_bytes");
+  end
+  if (!is_power_of_two(Cfg.branch_counters, Cfg.fetch_bytes, 1 << 16)) begin : g_branch_counters
+    $fatal(1, "branch_counters must be a power of two from fetch_bytes to 65536");
+  end
+endmodule

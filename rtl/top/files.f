@@ -1,0 +1,7 @@
+-F ../common/files.f
+-F ../fp/files.f
+-F ../mem/files.f
+-F ../mxu/files.f
+-F ../core/files.f
+config_check.sv
+d1_node.sv
