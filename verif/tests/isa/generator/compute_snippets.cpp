@@ -20,7 +20,14 @@ bool QemuLacks(Op op) {
 
 }  // namespace
 
-void ThreadWriter::Integer() { EmitAndFold(WithRandomOperands(dice_.Among(kLui, kRev8))); }
+void ThreadWriter::Integer() {
+  golden::Instruction in = WithRandomOperands(dice_.Among(kLui, kRev8));
+  if (options_.portable && in.op == kCtzw) {  // QEMU 7.2 counts on into the high word.
+    code_.R(kAddUw, handler_a_, in.rs1);
+    in.rs1 = handler_a_;
+  }
+  EmitAndFold(in);
+}
 
 void ThreadWriter::Divide() {
   const Op op = dice_.OneIn(2) ? dice_.Among(kDiv, kRemu) : dice_.Among(kDivw, kRemuw);
