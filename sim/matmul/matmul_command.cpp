@@ -66,9 +66,6 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& args) {
   }
 
   options.format = *std::ranges::find(kOperandFormats, format, &OperandFormat::name);
-  if (options.format.format == golden::Format::kBf16 && (options.a.bias || options.b.bias)) {
-    throw BadInput("--bias-a and --bias-b need --format cf8_143 or cf8_152; bf16's bias is fixed");
-  }
   return options;
 }
 
@@ -148,6 +145,9 @@ void Multiply(const Options& options) {
   const RoundedOperand b = RoundOperand(b_file.Read(), gemm.format, options.b.bias);
 
   Machine machine(options.machine);
+  if (gemm.format == golden::Format::kBf16 && (options.a.bias || options.b.bias)) {
+    std::cerr << "bf16 has a fixed bias, so --bias-a and --bias-b are ignored\n";
+  }
   ReportRounding("A", a, options.format);
   ReportRounding("B", b, options.format);
   AddRoundingFigures("a", a, options.format, machine.statistics());

@@ -1,41 +1,23 @@
 #include "sim/matmul/operand.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
+#include "sim/convert/fit_bias.h"
 #include "sim/npy/npy.h"
 #include "verif/golden/formats.h"
 #include "verif/golden/fp32.h"
 
 namespace d1::sim {
-namespace {
 
 namespace fp32 = golden::fp32;
 using golden::Format;
 
-// FP32 magnitudes are ordered as their bits are.
-unsigned LargestBiasThatHolds(const NpyArray& array, Format format) {
-  std::uint32_t biggest = 0;
-  for (std::size_t i = 0; i < array.size(); ++i) {
-    const std::uint32_t magnitude = array.Fp32RoundedToOdd(i) & ~fp32::kSignBit;
-    biggest = std::max(biggest, magnitude < fp32::kInfinity ? magnitude : 0);
-  }
-  constexpr std::uint32_t kLargestCode = 0x7F;
-  unsigned bias = golden::kMaxBias;
-  while (bias > 0 && golden::Widen(kLargestCode, format, bias).value < biggest) {
-    --bias;
-  }
-  return bias;
-}
-
-}  // namespace
-
 RoundedOperand RoundOperand(const NpyArray& array, Format format, std::optional<unsigned> bias) {
   RoundedOperand operand;
   if (format != Format::kBf16) {
-    operand.bias = bias ? *bias : LargestBiasThatHolds(array, format);
+    operand.bias = bias ? *bias : FitBias(array, format);
   }
   for (std::size_t i = 0; i < array.size(); ++i) {
     const std::uint32_t input = array.Fp32RoundedToOdd(i);

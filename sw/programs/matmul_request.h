@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #define MATMUL_STACK_BYTES 2048
-// What each thread takes at the top of SRAM: that stack, its trap frame and its thread-local data.
-#define MATMUL_THREAD_BYTES (MATMUL_STACK_BYTES + 1024)
+// Room at the top of SRAM for each thread: that stack, its trap frame and its thread-local data.
+#define MATMUL_THREAD_BYTES (MATMUL_STACK_BYTES + 1536)
 
 struct MatmulRequest {
   uint64_t m, n, k;

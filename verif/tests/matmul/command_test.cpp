@@ -178,14 +178,14 @@ TEST_F(MatmulCommand, ReportsBiasesAndLostInputs) {
   EXPECT_EQ(Figure("bias_b"), 15U);
   EXPECT_EQ(Figure("saturated_a"), 2U);
   EXPECT_EQ(Figure("zeroed_a"), 1U);
-  EXPECT_THAT(Values(Run({})), ElementsAre(testing::IsNan()));
+  EXPECT_THAT(Values(Run({"--bias-a", "7"})), ElementsAre(testing::IsNan()));
+  EXPECT_THAT(printed, HasSubstr("bf16 has a fixed bias"));
 }
 
 TEST_F(MatmulCommand, RefusesBadShapesAndOptions) {
   Save("a.npy", {2, 3}, std::vector(6, 1.0));
   Save("b.npy", {3, 2}, std::vector(6, 1.0));
   EXPECT_THAT(Refusal({"--transpose-b"}), HasSubstr("(3, 2) transposed has K = 2"));
-  EXPECT_THAT(Refusal({"--bias-a", "7"}), HasSubstr("bf16"));
   EXPECT_THAT(Refusal({"--format", "cf8_143", "--bias-b", "64"}), HasSubstr("bias-b"));
   EXPECT_THAT(Refusal({"--format", "shp"}), HasSubstr("shp"));
   Save("b.npy", {3, 2, 1}, std::vector(6, 1.0));
