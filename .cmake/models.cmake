@@ -10,7 +10,8 @@ add_library(d1_verilator STATIC EXCLUDE_FROM_ALL
             ${runtime}/verilated.cpp ${runtime}/verilated_threads.cpp ${runtime}/verilated_fst_c.cpp)
 target_include_directories(d1_verilator SYSTEM PUBLIC ${runtime} ${runtime}/vltstd)
 target_compile_definitions(d1_verilator PUBLIC VL_TIME_CONTEXT)
-target_compile_options(d1_verilator PRIVATE -w)
+# Standard output is the simulated console's, so a failed assertion must not print there.
+target_compile_options(d1_verilator PRIVATE -w "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)")
 target_link_libraries(d1_verilator PUBLIC Threads::Threads ZLIB::ZLIB)
 if(EXISTS ${runtime}/fstcpp) # The newer FST writer does not bring its own LZ4.
   target_link_libraries(d1_verilator PUBLIC lz4)

@@ -1,49 +1,120 @@
-"""clang-tidy on one file, skipped if the same input has passed before."""
+"""clang-tidy on batches of files, skipping a batch that has passed before.
+
+clang-tidy spends nearly all its time in library headers, so the files of a folder are checked as
+one translation unit. Those whose private names clash are put off to a further unit.
+"""
 
 import hashlib
 import json
 import shlex
 import subprocess
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verif.flow.command import ROOT, build_folder
 
+CLANG = "clang-19"
 CLANG_TIDY = "clang-tidy-19"
 
 
-def without_files(arguments: list[str], source: Path) -> list[str]:
-    """A compiler's command line, less the source and the object file."""
+@dataclass(frozen=True)
+class Batch:
+    sources: list[Path]  # Of one folder.
+    options: tuple[str, ...]  # The compiler's.
+
+
+def compile_options(arguments: list[str], source: Path) -> tuple[str, ...]:
+    """A compiler's command line, less the compiler, the source and the object file."""
     output = arguments.index("-o")
-    rest = arguments[:output] + arguments[output + 2 :]
-    return [argument for argument in rest if argument not in ("-c", str(source))]
+    rest = arguments[1:output] + arguments[output + 2 :]
+    return tuple(argument for argument in rest if argument not in ("-c", str(source)))
 
 
-def host_commands() -> dict[Path, list[str]]:
-    """The compiler and its options for each file that CMake builds."""
+def host_options() -> dict[Path, tuple[str, ...]]:
+    """The options of each file that CMake compiles."""
     entries = json.loads((build_folder() / "compile_commands.json").read_text())
     return {
-        Path(entry["file"]): without_files(shlex.split(entry["command"]), Path(entry["file"]))
+        Path(entry["file"]): compile_options(shlex.split(entry["command"]), Path(entry["file"]))
         for entry in entries
     }
 
 
-def tidy(source: Path, compiler: list[str]) -> str:
+def chip_options() -> tuple[str, ...]:
+    """The options that d1cc gives clang, and those that the runtime's build adds."""
+    source = ROOT / "sw/examples/hello.c"
+    with tempfile.TemporaryDirectory() as folder:
+        entry = Path(folder, "entry.json")
+        d1cc = build_folder() / "bin/d1cc"
+        subprocess.run(
+            [d1cc, "-MJ", entry, "-c", source, "-o", entry.with_suffix(".o")], check=True
+        )
+        arguments = json.loads(entry.read_text().rstrip(",\n"))["arguments"]
+    own = ("-Wall", "-Wextra", f"-I{ROOT}", f"-I{ROOT}/sw", '-DD1_MARCH=""')
+    return (*compile_options(arguments, source), "-Qunused-arguments", *own)
+
+
+def batches(options: dict[Path, tuple[str, ...]]) -> list[Batch]:
+    groups = defaultdict(list)
+    for source in sorted(options):
+        groups[source.parent, options[source]].append(source)
+    return [Batch(sources, flags) for (_, flags), sources in groups.items()]
+
+
+def cache_entry(content: bytes, suffix: str) -> Path:
+    folder = build_folder() / "tidy"
+    folder.mkdir(exist_ok=True)
+    return folder / (hashlib.sha256(content).hexdigest() + suffix)
+
+
+def translation_unit(batch: Batch) -> Path:
+    if len(batch.sources) == 1:
+        return batch.sources[0]
+    text = "".join(f'#include "{source}"  // NOLINT\n' for source in batch.sources)
+    path = cache_entry(text.encode(), batch.sources[0].suffix)
+    path.write_text(text)
+    return path
+
+
+def clang(batch: Batch, *action: str) -> subprocess.CompletedProcess[bytes]:
+    command = [CLANG, *batch.options, *action, str(translation_unit(batch))]
+    return subprocess.run(command, capture_output=True)
+
+
+def without_clashes(batch: Batch) -> list[Batch]:
+    """Splits the batch until each part compiles, or is a single file."""
+    if len(batch.sources) == 1:
+        return [batch]
+    result = clang(batch, "-fsyntax-only", "-w", "-ferror-limit=0")
+    if result.returncode == 0:
+        return [batch]
+    errors = result.stderr.decode(errors="replace").splitlines()
+    blamed = {line.partition(":")[0] for line in errors if " error: " in line}
+    later = [source for source in batch.sources[1:] if str(source) in blamed]
+    later = later or batch.sources[len(batch.sources) // 2 :]
+    now = [source for source in batch.sources if source not in later]
+    return [part for some in (now, later) for part in without_clashes(replace(batch, sources=some))]
+
+
+def findings(batch: Batch, settings: str) -> str:
+    own_files = f"--header-filter=^{ROOT}/(verif|sim|sw)/"
+    command = [CLANG_TIDY, "--quiet", f"--config={settings}", own_files]
+    command += [str(translation_unit(batch)), "--", *batch.options]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    return "" if result.returncode == 0 else result.stdout or result.stderr or "clang-tidy crashed"
+
+
+def tidy(batch: Batch) -> str:
     """Returns the findings, or nothing if there are none."""
-    # Comments and macro definitions stay in, since they decide findings too.
-    expanded = subprocess.run([*compiler, "-E", "-C", "-dD", source], capture_output=True)
-    if expanded.returncode != 0:
-        return expanded.stderr.decode(errors="replace")
-    settings = subprocess.check_output([CLANG_TIDY, "--dump-config", source, "--"])
-    key = hashlib.sha256(expanded.stdout + source.read_bytes() + settings + repr(compiler).encode())
-    passed = build_folder() / "tidy-cache" / key.hexdigest()
+    settings = subprocess.check_output([CLANG_TIDY, "--dump-config", batch.sources[0], "--"])
+    # Comments and the definitions of macros decide findings too.
+    expanded = clang(batch, "-E", "-C", "-dD").stdout
+    texts = [source.read_bytes() for source in batch.sources]
+    passed = cache_entry(b"".join([settings, repr(batch).encode(), expanded, *texts]), ".passed")
     if passed.exists():
         return ""
-
-    own_headers = f"--header-filter=^{ROOT}/(verif|sim|sw)/"
-    command = [CLANG_TIDY, "--quiet", own_headers, str(source), "--", *compiler[1:]]
-    result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode != 0:
-        return result.stdout or result.stderr or f"{CLANG_TIDY} crashed on {source}"
-    passed.parent.mkdir(exist_ok=True)
-    passed.touch()
-    return ""
+    found = "".join(findings(part, settings.decode()) for part in without_clashes(batch))
+    if not found:
+        passed.touch()
+    return found

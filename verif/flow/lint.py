@@ -30,17 +30,22 @@ def findings(*command: str | Path) -> str:
     return result.stdout + result.stderr or f"{command[0]} failed"
 
 
-def tidy_host_file(source: Path, commands: dict[Path, list[str]]) -> str:
-    if source not in commands:
-        return f"{source}: no CMake target builds this file\n"
-    return clang_tidy.tidy(source, commands[source])
+def clang_tidy_checks() -> list[Check]:
+    built = clang_tidy.host_options()
+    unbuilt = "".join(
+        f"{path}: no target builds it\n" for path in sources(".cpp") if path not in built
+    )
+    batches = clang_tidy.batches({path: built[path] for path in sources(".cpp") if path in built})
+    batches.sort(key=lambda batch: len(batch.sources), reverse=True)
+    chip = clang_tidy.chip_options()
+    batches += [clang_tidy.Batch([path], chip) for path in sources(".c")]
+    return [lambda: unbuilt, *(partial(clang_tidy.tidy, batch) for batch in batches)]
 
 
 def checks() -> dict[str, list[Check]]:
     tools = environment("check")
     python = sources(".py")
     typed = [path for path in python if not path.is_relative_to(ROOT / "verif/tests")]
-    commands = clang_tidy.host_commands()
     return {
         "clang-format": [
             partial(findings, CLANG_FORMAT, "--dry-run", "--Werror", *sources(".c", ".cpp", ".h"))
@@ -50,7 +55,7 @@ def checks() -> dict[str, list[Check]]:
             partial(findings, tools / "ruff", "format", "--diff", *python),
         ],
         "mypy": [partial(findings, tools / "mypy", "--cache-dir", build_folder() / "mypy", *typed)],
-        "clang-tidy": [partial(tidy_host_file, path, commands) for path in sources(".cpp")],
+        "clang-tidy": clang_tidy_checks(),
     }
 
 
