@@ -181,9 +181,8 @@ module fp_unit
   );
 
   // The other paths, each three cycles long.
-  logic short_valid, short_waiting_q, to_int_valid, converted_valid;
+  logic short_valid, short_waiting_q, short_done_q, to_int_valid, converted_valid;
   short_result_t short_result, short_second_q, short_third_q;
-  logic short_done_q;
   logic [63:0] to_int_value;
   fflags_t to_int_flags;
   logic [31:0] converted_value;
@@ -216,12 +215,15 @@ module fp_unit
       .out_flags_o     (to_int_flags)
   );
 
+  logic widen;
+  assign widen = in_request_i.op == FpWiden;
+
   converter u_converter (
       .clk_i,
       .rst_ni,
       .in_valid_i     (accept && path == PathConverter),
-      .in_widen_i     (in_request_i.op == FpWiden),
-      .in_value_i     (in_request_i.op == FpWiden ? in_request_i.int_operand[31:0] : in_request_i.a),
+      .in_widen_i     (widen),
+      .in_value_i     (widen ? in_request_i.int_operand[31:0] : in_request_i.a),
       .in_conversion_i(in_request_i.conversion),
       .out_valid_o    (converted_valid),
       .out_value_o    (converted_value),

@@ -93,7 +93,7 @@ module narrower
 
   // Whether a magnitude in the gap, in units of 2^(-bias - 24), goes up to the first normal. With m
   // fraction bits, the gap starts at m ones and is 1 + 2^-m wide, so the magnitude must reach
-  // start + (random + 1) * (1 + 2^-m). Shifting ones into `random` gives two of those terms at once.
+  // start + (random + 1) * (1 + 2^-m). Shifting ones into `random` adds the start.
   function automatic logic crosses_gap(logic [24:0] magnitude, format_e format, random_t random);
     random_t start_and_stretch;
     case (format)

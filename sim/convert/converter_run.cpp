@@ -15,6 +15,7 @@ namespace d1::sim {
 namespace {
 
 constexpr std::uint64_t kCyclesPerProgressLine = 1 << 24;
+constexpr std::uint64_t kTicksPerCycle = 10;  // The model's timescale is 1ns/100ps.
 
 class ConverterModel {
  public:
@@ -61,15 +62,15 @@ class ConverterModel {
                                 (conversion.bias << 1) | (conversion.stochastic ? 1 : 0);
   }
 
-  // In the waves, cycle n begins with the rising edge at time 2n.
+  // In the waves, cycle n begins with the rising edge at n ns, as in the node's.
   void Clock(std::optional<std::uint64_t> traced_cycle) {
     if (traced_cycle) {
       model_.eval();
-      waves_->dump(2 * *traced_cycle);
+      waves_->dump(*traced_cycle * kTicksPerCycle);
     }
     model_.clk_i = 0;
     model_.eval();
-    if (traced_cycle) waves_->dump((2 * *traced_cycle) + 1);
+    if (traced_cycle) waves_->dump((*traced_cycle * kTicksPerCycle) + (kTicksPerCycle / 2));
     model_.clk_i = 1;
     model_.eval();
   }

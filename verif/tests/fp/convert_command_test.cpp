@@ -194,7 +194,10 @@ TEST_F(ConvertCommand, ACycleLimitKeepsTheOldResultAndLeavesStatisticsAndWaves) 
             ExitStatus::kNoProgress);
   EXPECT_EQ(sim::ReadFile(Path("out.npy")), old_result);
   EXPECT_THAT(sim::ReadFile(Path("stats.json")), ContainsRegex("\"elements\": *47"));
-  EXPECT_GT(std::filesystem::file_size(Path("waves.fst")), 1000);
+
+  Convert({"--to", "uhp", "--waves", Path("window.fst"), "--waves-window", "10:12"});
+  EXPECT_GT(std::filesystem::file_size(Path("waves.fst")),
+            std::filesystem::file_size(Path("window.fst")) + 100);
 }
 
 // Narrows 1.0 in cycle 0, and shows the checker `output` in cycle `arrival`.
