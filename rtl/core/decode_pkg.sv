@@ -181,6 +181,7 @@ package decode_pkg;
   endfunction
 
   function automatic decoded_t decode(instruction_t in);
+    /* verilator no_inline_task */
     decoded_t out = '0;
     case (in.opcode)
       OpReg, OpReg32: out = decode_register(in);

@@ -16,6 +16,7 @@ package issue_pkg;
   } claims_t;
 
   function automatic claims_t claims_of(needs_t needs);
+    /* verilator no_inline_task */
     claims_t claims;
     claims.memory         = needs.unit inside {UnitMemory, UnitMatrix, UnitSystem};
     claims.multiplier     = needs.unit == UnitMultiply;

@@ -34,6 +34,7 @@ package needs_pkg;
   endfunction
 
   function automatic needs_t needs_of(logic [6:0] opcode, logic [2:0] funct3, logic [6:0] funct7);
+    /* verilator no_inline_task */
     unit_e arithmetic = funct7 != 7'd1 ? UnitAlu : funct3[2] ? UnitDivide : UnitMultiply;
     case (opcode)
       OpLui, OpAuipc, OpJal:  return uses(UnitAlu, FileInt, FileNone, FileNone);
