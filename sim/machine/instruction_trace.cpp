@@ -43,10 +43,7 @@ std::string DescribeResults(const golden::Effects& effects, bool late) {
 }  // namespace
 
 InstructionTrace::InstructionTrace(std::string path, const Program& program, unsigned threads)
-    : path_(std::move(path)),
-      file_(std::fopen(path_.c_str(), "w"), std::fclose),
-      current_labels_(threads) {
-  Require(file_ != nullptr);
+    : path_(std::move(path)), file_(OpenStream(path_)), current_labels_(threads) {
   for (const auto& [name, symbol] : program.symbols) {
     if (symbol.size != 0 || !labels_.contains(symbol.address)) labels_[symbol.address] = name;
   }

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "sim/machine/program.h"
+#include "sim/support/files.h"
 #include "verif/golden/effects.h"
 
 namespace d1::sim {
@@ -27,7 +26,7 @@ class InstructionTrace {
   void Require(bool succeeded) const;
 
   std::string path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  Stream file_;
   std::map<std::uint64_t, std::string> labels_;
   std::vector<const std::string*> current_labels_;  // For each thread.
 };

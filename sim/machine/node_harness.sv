@@ -177,6 +177,6 @@ module node_harness
   end
 
   assign completion_valid_o = completion.valid;
-  assign completion_semaphore_o = completion.semaphore;
+  assign completion_semaphore_o = completion.semaphore_id;
   assign completion_cflags_o = completion.cflags;
 endmodule

@@ -20,9 +20,12 @@ std::string DescribeTrap(const Program& program, const golden::Effects& trap) {
     return fmt::format("illegal instruction {:#06x} (compressed) at {}; the node runs -march={}",
                        instruction.Field(15, 0), where, kMarch);
   }
-  return fmt::format("illegal instruction {:#010x} ({}) at {}; the node runs -march={}",
-                     trap.instruction, golden::Disassemble(trap.instruction, trap.pc), where,
-                     kMarch);
+  // The node knows some instructions that are illegal in a context, as floating point is with FS
+  // off.
+  const std::string text = golden::Disassemble(trap.instruction, trap.pc);
+  const std::string meaning = text.starts_with(".word") ? "" : " (" + text + ")";
+  return fmt::format("illegal instruction {:#010x}{} at {}; the node runs -march={}",
+                     trap.instruction, meaning, where, kMarch);
 }
 
 }  // namespace

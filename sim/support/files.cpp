@@ -7,10 +7,9 @@
 
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <memory>
+#include <optional>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -55,8 +54,27 @@ mode_t NewFileMode() {
   return DEFFILEMODE & ~mask;
 }
 
+// The descriptor of standard output or error, if `path` is that file, as /dev/stdout is. Replacing
+// or reopening it would lose what has been printed.
+std::optional<int> StandardStream(const std::string& path) {
+  struct stat file{};
+  struct stat stream{};
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (stat(path.c_str(), &file) == 0 && fstat(descriptor, &stream) == 0 &&
+        file.st_dev == stream.st_dev && file.st_ino == stream.st_ino) {
+      return descriptor;
+    }
+  }
+  return std::nullopt;
+}
+
+int OpenInPlace(const std::string& path) {
+  const std::optional<int> stream = StandardStream(path);
+  return stream ? dup(*stream) : creat(path.c_str(), DEFFILEMODE);
+}
+
 int WriteInPlace(const std::string& path, std::string_view contents) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  const int descriptor = OpenInPlace(path);
   return descriptor < 0 ? errno : WriteAndClose(descriptor, contents);
 }
 
@@ -74,8 +92,7 @@ int Replace(const fs::path& target, mode_t mode, std::string_view contents) {
 }  // namespace
 
 std::string ReadFile(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
+  const Stream file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw BadInput(Cannot("read", path, errno));
   std::string contents;
   std::array<char, 1 << 16> block{};
@@ -94,7 +111,7 @@ void CheckOutputPath(const std::string& path) {
   if (stat(path.c_str(), &status) == 0) {
     if (S_ISDIR(status.st_mode)) refuse(EISDIR);
     if (access(path.c_str(), W_OK) != 0) refuse(errno);
-    if (!S_ISREG(status.st_mode)) return;
+    if (!S_ISREG(status.st_mode) || StandardStream(path)) return;
   } else if (errno != ENOENT) {
     refuse(errno);
   }
@@ -110,7 +127,7 @@ void RequireDistinctFiles(const std::vector<std::string>& paths) {
   std::set<fs::path> seen;
   for (const std::string& path : paths) {
     std::error_code error;
-    if (path.empty() || fs::is_other(path, error)) continue;
+    if (path.empty() || fs::is_other(path, error) || StandardStream(path)) continue;
     const fs::path file = fs::weakly_canonical(fs::absolute(path), error);
     if (!error && !seen.insert(file).second) {
       throw BadInput(fmt::format("{} is named for two purposes", path));
@@ -122,9 +139,17 @@ void ReplaceFile(const std::string& path, std::string_view contents) {
   struct stat status{};
   const bool exists = stat(path.c_str(), &status) == 0;
   const mode_t mode = exists ? status.st_mode & ALLPERMS : NewFileMode();
-  const int error = exists && !S_ISREG(status.st_mode) ? WriteInPlace(path, contents)
-                                                       : Replace(LinkTarget(path), mode, contents);
+  const int error = exists && (!S_ISREG(status.st_mode) || StandardStream(path))
+                        ? WriteInPlace(path, contents)
+                        : Replace(LinkTarget(path), mode, contents);
   if (error != 0) throw Error(ExitStatus::kWriteFailed, Cannot("write", path, error));
+}
+
+Stream OpenStream(const std::string& path) {
+  const int descriptor = OpenInPlace(path);
+  Stream stream(descriptor < 0 ? nullptr : fdopen(descriptor, "w"), std::fclose);
+  if (!stream) throw Error(ExitStatus::kWriteFailed, Cannot("write", path, errno));
+  return stream;
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) { CheckOutputPath(path_); }

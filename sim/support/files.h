@@ -1,6 +1,8 @@
 // Reading inputs, and writing results so that they appear whole or not at all.
 #pragma once
 
+#include <cstdio>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,9 +19,14 @@ void CheckOutputPath(const std::string& path);
 // Empty paths are ignored.
 void RequireDistinctFiles(const std::vector<std::string>& paths);
 
-// Replaces the file in one step; through a symbolic link, its target. A device or a pipe is written
-// in place. On failure the old file stays, and the Error has status kWriteFailed.
+// Replaces the file in one step; through a symbolic link, its target. A device, a pipe or standard
+// output is written in place. On failure the old file stays, and the Error has status kWriteFailed.
 void ReplaceFile(const std::string& path, std::string_view contents);
+
+using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+// Empties a file that is to grow during the run. Throws an Error with status kWriteFailed.
+Stream OpenStream(const std::string& path);
 
 // A result file. Make it before the run, which checks the path, and commit it afterwards.
 class OutputFile {

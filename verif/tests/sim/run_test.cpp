@@ -218,6 +218,13 @@ TEST(SimRun, AResultThatDoesNotFitLeavesTheOldFileAndNoOther) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(ArtifactDir() / "out"), {}), 1);
 }
 
+TEST(SimRun, FilesSentToStandardOutputJoinTheConsole) {
+  Assemble("putc '@'; exit 0");
+  const ProcessResult result = D1sim(
+      {"run", "prog.elf", "--engine", "ref", "--stats", "/dev/stdout", "--itrace", "/dev/stdout"});
+  EXPECT_THAT(result.out, AllOf(HasSubstr("@"), HasSubstr("<_start>"), HasSubstr("host_seconds")));
+}
+
 TEST(SimRun, AResultKeepsItsLinkAndItsPermissions) {
   namespace fs = std::filesystem;
   Assemble("exit 0");
