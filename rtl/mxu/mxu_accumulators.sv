@@ -36,6 +36,7 @@ module mxu_accumulators
     output fp32_t [Cols-1:0]     results_o
 );
   typedef logic [SlotBits-1:0] slot_t;
+  typedef logic [SlotBits:0] rows_t;
 
   typedef struct packed {
     pass_t pass;
@@ -53,8 +54,8 @@ module mxu_accumulators
   logic [LastWrite:1] valid_q;
   step_t steps[LastWrite+1];
 
-  logic [SlotBits:0] partial_rows_q;  // Written, and not yet sent through the array again.
-  logic old_valid, result_can_reserve, takes_old, takes_partial, source_ready, step;
+  rows_t partial_rows_q;  // Written, and not yet sent through the array again.
+  logic old_valid, result_can_reserve, takes_old, takes_partial, gives_partial, source_ready, step;
   slot_t old_fill_slot, old_take_slot, result_reserve_slot, result_take_slot;
 
   assign takes_old = step_pass_i.source == FromOldC;
@@ -64,6 +65,7 @@ module mxu_accumulators
   assign step = step_valid_i && step_ready_o;
 
   assign valid = {valid_q, step};
+  assign gives_partial = valid[Write] && !steps[Write].pass.finishes;
   assign steps[0] = '{
           pass: step_pass_i,
           read_slot: takes_old ? old_take_slot : step_row_i,
@@ -82,8 +84,7 @@ module mxu_accumulators
       partial_rows_q <= '0;
     end else begin
       valid_q <= valid[LastWrite-1:0];
-      partial_rows_q <= partial_rows_q + (SlotBits + 1)'({valid[Write] && !steps[Write].pass.finishes})
-          - (SlotBits + 1)'({step && takes_partial});
+      partial_rows_q <= partial_rows_q + rows_t'(gives_partial) - rows_t'({step && takes_partial});
     end
   end
 
@@ -151,13 +152,15 @@ module mxu_accumulators
         .write_data_i(leaving[31:0])
     );
 
-    always_ff @(posedge clk_i) begin
+    always_ff @(posedge clk_i) begin : enter
+      source_e source;
+
       if (valid[c+1]) begin
-        case (steps[c+1].pass.source)
+        source = steps[c+1].pass.source;
+        case (source)
           FromZero: entering_q <= '0;
           FromPartial: entering_q <= partial;
-          default:
-          entering_q <= sum_from_fp32(steps[c+1].pass.source == FromOldC ? old_value : partial[31:0]);
+          default: entering_q <= sum_from_fp32(source == FromOldC ? old_value : partial[31:0]);
         endcase
       end
     end

@@ -42,6 +42,7 @@ module mxu_addend_loader
   logic fetch_valid, fetch_ready, fetch, fetched_valid;
   logic [$clog2(Lanes):0] count;
   offset_t old_offset, bias_offset;
+  element_e element;
   logic [8*LineBytes-1:0] line;
   logic [PlaceBits-1:0] place;
 
@@ -67,6 +68,7 @@ module mxu_addend_loader
 
   // In a tile's first row, each chunk's biases come before its old values.
   assign asked.is_bias = command_i.add_bias && in_first_row && !has_bias_q;
+  assign element = asked.is_bias ? ElementFp32 : command_i.c.element;
   assign wants_read = asked.is_bias || command_i.accumulate;
   assign starts_row = asked.chunk == '0;
   assign has_room = !starts_row || (asked.is_bias ? bias_can_reserve_i : old_can_reserve_i);
@@ -87,7 +89,7 @@ module mxu_addend_loader
       .in_valid_i (fetch_valid),
       .in_ready_o (fetch_ready),
       .in_offset_i(asked.is_bias ? bias_offset : old_offset),
-      .in_bytes_i ((PlaceBits + 1)'(count) << size_of(asked.is_bias ? ElementFp32 : command_i.c.element)),
+      .in_bytes_i ((PlaceBits + 1)'(count) << size_of(element)),
       .in_tag_i   (asked),
       .read_valid_o,
       .read_ready_i,

@@ -1,6 +1,6 @@
 // One cell of the array: adds four exact products to a wide sum, in three stages, one sum a cycle.
 //
-//   cycle 0  takes the activations and the sum's scale; multiplies and finds the new exponent
+//   cycle 0  takes the activations and the sum's scale; multiplies, and compares exponents
 //   cycle 1  passes both on; aligns and adds the products
 //   cycle 2  takes the sum's mantissa, aligns it and adds the products
 //   cycle 3  passes the mantissa on
@@ -30,44 +30,12 @@ module mxu_cell
 
   typedef struct packed {
     logic        negative;
-    exponent_t   exponent;     // 0 if a factor is zero.
+    logic [4:0]  distance;     // Below the sum's exponent; 31 already leaves nothing.
     logic [15:0] significand;  // With 14 fraction bits.
   } product_t;
 
-  function automatic product_t multiply(bf16_t a, bf16_t b);
-    logic is_zero;
-    product_t product;
-    is_zero = a.exponent == '0 || b.exponent == '0;
-    product.negative = a.negative ^ b.negative;
-    product.exponent = is_zero ? '0 : exponent_t'(a.exponent) + exponent_t'(b.exponent);
-    product.significand = (is_zero ? '0 : 16'({1'b1, a.fraction})) * 16'({1'b1, b.fraction});
-    return product;
-  endfunction
-
-  function automatic infinities_t infinities_of_product(bf16_t a, bf16_t b);
-    if (a.exponent != '1 && b.exponent != '1) return '0;
-    if (a.exponent == '0 || a.exponent == '1 && a.fraction != '0) return '1;
-    if (b.exponent == '0 || b.exponent == '1 && b.fraction != '0) return '1;
-    return {a.negative == b.negative, a.negative != b.negative};
-  endfunction
-
-  function automatic exponent_t larger(exponent_t a, exponent_t b);
-    return a > b ? a : b;
-  endfunction
-
-  // The product in the sum's units, rounded half away from zero. One carry serves both the rounding
-  // and the negation, since -(x + half) is ~x + !half.
-  function automatic total_t align(product_t product, exponent_t exponent);
-    exponent_t distance;
-    logic [TermBits-1:0] whole;
-    logic half;
-    distance = exponent - product.exponent;
-    {whole, half} = {product.significand, (TermBits - 15)'(0)} >> distance;
-    return (total_t'(whole) ^ {TotalBits{product.negative}}) + total_t'({half ^ product.negative});
-  endfunction
-
   group_t weights_q, next_weights_q;
-  product_t products_q[GroupSize];
+  product_t [GroupSize-1:0] products_q;
   shift_t early_shift_q, shift_q;  // By how much the exponent rose; 63 already clears a mantissa.
   total_t total_q;
 
@@ -77,38 +45,69 @@ module mxu_cell
   end
 
   always_ff @(posedge clk_i) begin : multiply_stage
-    product_t products[GroupSize];
+    bf16_t a, b;
+    product_t product;
+    logic [GroupSize-1:0] is_zero;
     infinities_t infinities;
-    exponent_t largest, rise;
-    logic falls_short;
+    exponent_t exponents[GroupSize], left, right, largest, rise, distance;
+    logic is_nan, falls_short;
 
     if (valid_i[0]) begin
       infinities = scale_i.infinities;
       for (int k = 0; k < GroupSize; k++) begin
-        products[k] = multiply(activations_i[k], weights_q[k]);
-        infinities |= infinities_of_product(activations_i[k], weights_q[k]);
-        products_q[k] <= products[k];
+        a = activations_i[k];
+        b = weights_q[k];
+        is_zero[k] = a.exponent == '0 || b.exponent == '0;
+        exponents[k] = is_zero[k] ? '0 : exponent_t'(a.exponent) + exponent_t'(b.exponent);
+        if (a.exponent == '1 || b.exponent == '1) begin
+          is_nan = is_zero[k] || a.exponent == '1 && a.fraction != '0 ||
+              b.exponent == '1 && b.fraction != '0;
+          infinities |= is_nan ? '1 : {a.negative == b.negative, a.negative != b.negative};
+        end
       end
-      largest = larger(larger(products[0].exponent, products[1].exponent),
-                       larger(products[2].exponent, products[3].exponent));
+
+      left = exponents[0] > exponents[1] ? exponents[0] : exponents[1];
+      right = exponents[2] > exponents[3] ? exponents[2] : exponents[3];
+      largest = left > right ? left : right;
       {falls_short, rise} = {1'b0, largest} - {1'b0, scale_i.exponent};
-      scale_o <= '{infinities: infinities, exponent: falls_short ? scale_i.exponent : largest};
-      early_shift_q <= falls_short ? '0 : rise > 63 ? '1 : shift_t'(rise);
+      if (falls_short) largest = scale_i.exponent;
+
+      for (int k = 0; k < GroupSize; k++) begin
+        a = activations_i[k];
+        b = weights_q[k];
+        distance = largest - exponents[k];
+        product.negative = a.negative ^ b.negative;
+        product.distance = is_zero[k] || distance[8:5] != '0 ? '1 : distance[4:0];
+        product.significand = 16'({1'b1, a.fraction}) * 16'({1'b1, b.fraction});
+        products_q[k] <= product;
+      end
+      scale_o       <= '{infinities: infinities, exponent: largest};
+      early_shift_q <= falls_short ? '0 : rise[8:6] != '0 ? '1 : rise[5:0];
       activations_o <= activations_i;
     end else begin
-      for (int k = 0; k < GroupSize; k++) products_q[k] <= 'x;
+      products_q    <= 'x;
       scale_o       <= 'x;
       early_shift_q <= 'x;
       activations_o <= 'x;
     end
   end
 
+  // Each product is rounded half away from zero. One carry serves both that and the negation, since
+  // -(whole + half) is ~whole + !half.
   always_ff @(posedge clk_i) begin : align_stage
+    product_t product;
+    logic [TermBits-1:0] whole;
+    logic half;
     total_t total;
 
     if (valid_i[1]) begin
       total = '0;
-      for (int k = 0; k < GroupSize; k++) total += align(products_q[k], scale_o.exponent);
+      for (int k = 0; k < GroupSize; k++) begin
+        product = products_q[k];
+        {whole, half} = {product.significand, (TermBits - 15)'(0)} >> product.distance;
+        total += total_t'(whole) ^ {TotalBits{product.negative}};
+        total += total_t'({half ^ product.negative});
+      end
       total_q <= total;
     end else begin
       total_q <= 'x;

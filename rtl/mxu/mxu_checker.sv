@@ -44,9 +44,11 @@ module mxu_checker
                                     matrix_excess_t excess, extent_t rows, extent_t cols);
     stored_t stored;
     row_end_t row_bytes;
+    logic [1:0] within_element;
+    within_element = ~(2'b11 << size_of(element));
     row_bytes = row_end_t'(cols) << size_of(element);
     stored.used = 1'b1;
-    if (((offset[1:0] | stride[1:0]) & ~(2'b11 << size_of(element))) != '0) stored.reason = Misaligned;
+    if (((offset[1:0] | stride[1:0]) & within_element) != '0) stored.reason = Misaligned;
     else if (excess.stride_too_big) stored.reason = StrideTooBig;
     else stored.reason = excess.address_outside ? Outside : Sound;
     stored.rows_overlap = rows > 1 && row_end_t'(stride) < row_bytes;
@@ -74,7 +76,9 @@ module mxu_checker
     judged = with_reach(reason_q, reach_q);
     if (judged == Sound && ready_o && rows_overlap_q) judged = RowsOverlap;
     fault_so_far = first_fault_q;
-    if (first_fault_q == '0 && used_q && judged != Sound) fault_so_far = {4'(cycle_q) - 4'd1, judged};
+    if (first_fault_q == '0 && used_q && judged != Sound) begin
+      fault_so_far = {4'(cycle_q) - 4'd1, judged};
+    end
     fault_o = fault_so_far == '0 && bias_reason_q != Sound ? {4'd4, bias_reason_q} : fault_so_far;
   end
 
@@ -110,12 +114,14 @@ module mxu_checker
       reach_q <= reach_t'(chosen_q.last_row) * reach_t'(chosen_q.stride) +
           reach_t'(chosen_q.first_row_end);
 
-      bias = store(command_i.bias_offset, '0, ElementFp32, {excess_i.bias_outside, 1'b0}, 1, command_i.n);
+      excess = '{address_outside: excess_i.bias_outside, stride_too_big: 1'b0};
+      bias = store(command_i.bias_offset, '0, ElementFp32, excess, 1, command_i.n);
       bias_reason_q <= has_result && command_i.add_bias ?
           with_reach(bias.reason, reach_t'(bias.first_row_end)) : Sound;
 
       if (cycle_q >= 3'd2) first_fault_q <= fault_so_far;
-      else first_fault_q <= excess_i.illegal_mode ? IllegalMode : excess_i.shape_too_big ? ShapeTooBig : '0;
+      else if (excess_i.illegal_mode) first_fault_q <= IllegalMode;
+      else first_fault_q <= excess_i.shape_too_big ? ShapeTooBig : '0;
     end
   end
 endmodule

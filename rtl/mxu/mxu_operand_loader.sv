@@ -1,5 +1,5 @@
-// Streams A or B from SRAM to the array as BF16 vectors of Rows values of k, zero beyond K: for each
-// pass, the tile's rows of A or its columns of B. It reads as far ahead as its buffer allows.
+// Streams A or B from SRAM to the array as BF16 vectors of Rows values of k, zero beyond K: for
+// each pass, the tile's rows of A or its columns of B. It reads as far ahead as it has room.
 //
 // A vector follows its handshake by two cycles. Once B offers a pass's first vector, it offers the
 // others without a gap.

@@ -157,6 +157,9 @@ module mxu_output_stage
   end
 
   logic [8*LineBytes-1:0] run;
+  logic [$clog2(LineBytes):0] run_bytes;
+
+  assign run_bytes = $bits(run_bytes)'(chunks_q[Write].count) << size_of(command_i.c.element);
 
   always_comb begin
     run = 'x;
@@ -180,7 +183,7 @@ module mxu_output_stage
       .reserve_i    (start_chunk),
       .in_valid_i   (valid_q[Write]),
       .in_offset_i  (chunks_q[Write].offset),
-      .in_bytes_i   (($clog2(LineBytes) + 1)'(chunks_q[Write].count) << size_of(command_i.c.element)),
+      .in_bytes_i   (run_bytes),
       .in_data_i    (run),
       .in_is_last_i (chunks_q[Write].is_last),
       .write_valid_o,

@@ -31,10 +31,11 @@ package mxu_pkg;
     logic       transposed;
   } matrix_t;
 
+  // Laid out as the operands of mx.random.
   typedef struct packed {
     logic [31:0] seed;
-    logic [31:0] first_index;
     logic [31:0] index_stride;
+    logic [31:0] first_index;
   } randomness_t;
 
   typedef struct packed {

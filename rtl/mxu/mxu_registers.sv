@@ -71,6 +71,10 @@ module mxu_registers
     return place;
   endfunction
 
+  function automatic shape_t shape_of(logic [31:0] m, logic [31:0] n, logic [63:0] k);
+    return '{m: m[23:0], n: n[23:0], k: k[23:0], too_big: {m[31:24], n[31:24], k[63:24]} != '0};
+  endfunction
+
   /* verilator lint_off UNUSEDSIGNAL */
   function automatic logic is_legal(matrix_mode_t mode, logic is_c);
     if (mode.reserved_high != '0 || mode.reserved_low != '0 || is_c && mode.transposed) return 1'b0;
@@ -102,15 +106,8 @@ module mxu_registers
           OpB: own_q.b <= place_of(rs1_i, rs2_i);
           OpC: own_q.c <= place_of(rs1_i, rs2_i);
           OpBias: own_q.bias <= place_of(rs1_i, '0);
-          OpShape:
-          own_q.shape <= '{
-              m: rs1_i[23:0],
-              n: rs1_i[55:32],
-              k: rs2_i[23:0],
-              too_big: {rs1_i[31:24], rs1_i[63:56], rs2_i[63:24]} != '0
-          };
-          OpRandom:
-          own_q.randomness <= '{seed: rs1_i[31:0], first_index: rs2_i[31:0], index_stride: rs2_i[63:32]};
+          OpShape: own_q.shape <= shape_of(rs1_i[31:0], rs1_i[63:32], rs2_i);
+          OpRandom: own_q.randomness <= {rs1_i[31:0], rs2_i};
           default: ;
         endcase
       end

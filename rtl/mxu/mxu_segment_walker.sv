@@ -1,7 +1,7 @@
 // Steps through A or B in the order in which the array needs it.
 //
-// The array takes vectors along k: a row of A or a column of B. A block is a range of k over some of
-// a tile's vectors, and is read in segments, one from each stored row that it touches.
+// The array takes vectors along k: a row of A or a column of B. A block is a range of k over some
+// of a tile's vectors, and is read in segments, one from each stored row that it touches.
 //
 //   stored along k:   a block is all the vectors by Lanes values of k; a segment is a vector's part
 //   stored across k:  a block is Lanes vectors by Rows values of k; a segment has one k

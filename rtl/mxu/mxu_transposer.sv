@@ -1,5 +1,5 @@
-// An operand's buffer: segments go in, one to a row, and vectors along k come out, whichever way the
-// segments lie. It is Lanes narrow RAMs, each with its own read address. A segment across k is
+// An operand's buffer: segments go in, one to a row, and vectors along k come out, whichever way
+// the segments lie. It is Lanes narrow RAMs, each with its own read address. A segment across k is
 // stored turned by its k, so that the elements of any one vector sit in different lanes.
 // One write and one read a cycle; read data follows by one cycle, and is not registered.
 module mxu_transposer #(
