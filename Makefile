@@ -32,7 +32,7 @@ sim: configure
 	@$(NINJA) all d1_tests >&2
 	@python3 -m verif.flow.regression
 
-test: sim lint elaborate flow-test
+test: sim lint elaborate block-ram flow-test
 
 lint: configure
 	@$(NINJA) -k 0 d1_lint_models

@@ -20,15 +20,17 @@ BLOCK_RAMS_OF_85F = 208
 def map_memories(folder: Path, top: str = yosys.NODE) -> dict[str, Counter[str]]:
     """What the RAMs of the staged design become, by instance path with its indices left out.
 
-    The logic around them is flat, as in a real build, but the flow stops before mapping it.
+    The logic around them is deleted, and the flow stops once the memories are mapped.
     """
     yosys.run(
         folder,
         "block_ram",
         [
             yosys.read_design(top, hierarchy=True),
-            yosys.drop_trace_ports(top),
             f"setattr -mod -set keep_hierarchy 1 {RAM}$*",
+            "flatten",
+            f"delete {top}/t:* {top}/t:{RAM}$* %d {top}/m:*",
+            f"setattr -set keep 1 t:{RAM}$*",
             f"synth_ecp5 -top {top} -run :map_ffram",
             f"json -o rams.json {RAM}$*",
         ],

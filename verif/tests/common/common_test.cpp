@@ -22,6 +22,18 @@ Bench<Vcommon_bench>& Quiet(Bench<Vcommon_bench>& bench) {
   return bench;
 }
 
+TEST(Bench, MayOutliveOneThatWasMadeLater) {
+  Bench<Vcommon_bench> outer;
+  Quiet(outer).Reset();
+  {
+    Bench<Vcommon_bench> inner;
+    Quiet(inner).Reset();
+  }
+  outer->in_valid_i = 1;
+  outer.Tick();
+  EXPECT_EQ(outer->count_o, 1);
+}
+
 TEST(Fifo, FollowsAQueueEachCycleUnderStallsAndFlushes) {
   Bench<Vcommon_bench> bench;
   Quiet(bench).Reset();

@@ -35,7 +35,9 @@ def test_every_parameter_has_an_illegal_value():
 @pytest.mark.parametrize("name", ILLEGAL)
 def test_yosys_refuses(tmp_path, name):
     folder = yosys.stage_design(tmp_path / "work", Config("fpga", {name: ILLEGAL[name]}))
-    with pytest.raises(FlowError, match=rf"error: \$(fatal|error) encountered: .*{IN_MESSAGES[name]}"):
+    with pytest.raises(
+        FlowError, match=rf"error: \$(fatal|error) encountered: .*{IN_MESSAGES[name]}"
+    ):
         yosys.run(folder, "read", [yosys.read_design()])
 
 

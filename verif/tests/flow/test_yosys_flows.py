@@ -33,9 +33,19 @@ module d1_node (input logic clk_i, write_i, input logic [2:0][7:0] a_i, b_i,
   for (genvar i = 0; i < 3; i++) begin : g_lane
     lane u_lane (.clk_i, .a_i(a_i[i]), .b_i(b_i[i]), .y_o(y_o[i]), .record_o(lane_trace_o[i]));
   end
-  ram #(.Rows(ROWS), .Lanes(2), .LaneBits(12)) u_ram (
+  ram #(.Rows(1024), .Lanes(2), .LaneBits(12)) u_ram (
       .clk_i, .read_i(1'b1), .read_row_i(a_i), .read_data_o(data_o),
       .write_i({2{write_i}}), .write_row_i(b_i), .write_data_i(a_i));
+endmodule
+"""
+
+RAM = """
+module ram #(parameter int Rows = 1, Lanes = 1, LaneBits = 1) (
+    input logic clk_i, read_i, input logic [1:0] write_i, input logic [9:0] read_row_i, write_row_i,
+    input logic [7:0] write_data_i, output logic [7:0] read_data_o);
+  (* no_rw_check *) logic [7:0] cells[Rows];
+  always_ff @(posedge clk_i) if (write_i[0]) cells[write_row_i] <= write_data_i;
+  READ read_data_o <= cells[read_row_i];
 endmodule
 """
 
@@ -69,7 +79,7 @@ def test_area_leaves_out_trace_logic_and_rams_and_maps_a_repeated_block_once(
 ):
     liberty = tmp_path / "tiny cells.lib"
     liberty.write_text(LIBERTY)
-    folder = stage(LANES.replace("ROWS", "1024"))
+    folder = stage(LANES)
     mapper, rows = measure(folder, liberty, ["lane"])
     assert area.figures(rows, "ge", mapper.nand_area()) == {
         "d1_node_ge": 3 * 8 * (1 + 5),
@@ -86,7 +96,7 @@ def test_area_leaves_out_trace_logic_and_rams_and_maps_a_repeated_block_once(
 
 
 def test_without_a_library_the_estimate_is_in_transistors(stage):
-    _, rows = measure(stage(LANES.replace("ROWS", "1024")), None)
+    _, rows = measure(stage(LANES), None)
     assert rows[0].size == 3 * 8 * (4 + 16)
 
 
@@ -110,8 +120,12 @@ def test_elaboration_finds_what_is_unsound(stage, body, finding):
         yosys.run(folder, "elaborate", [yosys.read_design(), *SOUNDNESS_CHECKS])
 
 
-@pytest.mark.parametrize(("rows", "block_rams"), [(1024, 2), (16, 0)])
-def test_block_ram_check_tells_block_ram_from_lut_ram(stage, rows, block_rams):
-    mapped = block_ram.map_memories(stage(LANES.replace("ROWS", str(rows))))
+@pytest.mark.parametrize(
+    ("read", "block_rams"), [("always_ff @(posedge clk_i)", 1), ("always @*", 0)]
+)
+def test_block_ram_check_tells_block_ram_from_lut_ram(stage, read, block_rams):
+    folder = stage(LANES)
+    (folder / "rtl/common/ram.sv").write_text(RAM.replace("READ", read))
+    mapped = block_ram.map_memories(folder)
     assert mapped["u_ram"][block_ram.BLOCK_RAM] == block_rams
     assert bool(block_ram.complaints(mapped)) == (block_rams == 0)

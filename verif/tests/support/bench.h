@@ -32,7 +32,10 @@ class Bench {
   }
   Bench(const Bench&) = delete;
   Bench& operator=(const Bench&) = delete;
-  ~Bench() { dut_->final(); }
+  ~Bench() {
+    Verilated::threadContextp(context_.get());  // A model leaves the thread's context, not its own.
+    dut_->final();
+  }
 
   Model& dut() { return *dut_; }
   Model* operator->() { return dut_.get(); }
@@ -52,6 +55,7 @@ class Bench {
 
   // Lets combinational outputs follow the inputs, with no clock edge.
   void Settle() {
+    Verilated::threadContextp(context_.get());
     SetClock(false);
     dut_->eval();
   }
