@@ -39,7 +39,7 @@ typedef struct {
   uint32_t seed, index, index_stride;
 } d1_gemm_t;
 
-// Returns when C is in memory. Not for trap handlers.
+// Returns when C is in memory.
 void d1_gemm(const d1_gemm_t* gemm);
 
 // Queues the product, which adds 1 to `semaphore` when C is in memory. Until then the matrices must

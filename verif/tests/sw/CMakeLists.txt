@@ -1,0 +1,15 @@
+set(programs "")
+foreach(name convert counters crash gemm handlers libc many_mains memory no_room overlap threads)
+  d1_add_program(sw_${name} SOURCES programs/${name}.c OPTIONS -fno-strict-aliasing)
+  list(APPEND programs sw_${name})
+endforeach()
+foreach(name dense_layer hello primes timer)
+  d1_add_program(sw_${name} SOURCES ${PROJECT_SOURCE_DIR}/sw/examples/${name}.c)
+  list(APPEND programs sw_${name})
+endforeach()
+
+d1_add_test(sw_test SOURCES chip_run.cpp d1cc_test.cpp runtime_test.cpp ../sim/process.cpp
+            LIBRARIES d1_machine DEPENDS ${programs})
+target_compile_options(sw_test PRIVATE -O0) # The time goes to the simulator.
+set_source_files_properties(chip_run.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "D1_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
