@@ -36,7 +36,7 @@ test: sim lint elaborate block-ram flow-test
 
 lint: configure
 	@$(NINJA) -k 0 d1_lint_models
-	@$(NINJA) all d1_model_sources
+	@$(NINJA) d1cc d1_model_sources
 	@python3 -m verif.flow.lint
 
 format: packages
