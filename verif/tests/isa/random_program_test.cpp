@@ -23,14 +23,16 @@ namespace {
 constexpr std::uint64_t kMaxCycles = 1'000'000;
 
 // How often each instruction retired. It reads the program as that was loaded, which is right for
-// all but the addi that a program writes over an ebreak.
+// all but the few addi instructions that a program writes itself.
 class RetirementCounter : public sim::Observer {
  public:
   void Follow(const RandomProgram& program) { program_ = &program; }
 
   void OnRetire(std::uint64_t /*cycle*/, unsigned /*thread*/, std::uint64_t pc) override {
     std::uint32_t bits = 0;
-    std::memcpy(&bits, &program_->memory.at(pc - golden::kSramBase), sizeof bits);
+    if (const std::uint64_t offset = pc - golden::kSramBase; offset < program_->memory.size()) {
+      std::memcpy(&bits, &program_->memory[offset], sizeof bits);
+    }
     ++counts_[static_cast<unsigned>(golden::Decode(bits).op)];
   }
 
@@ -145,8 +147,9 @@ class RandomPrograms : public testing::TestWithParam<std::string> {
 TEST_P(RandomPrograms, PassInLockstepOnAllThreads) {
   RetirementCounter counter;
   for (unsigned index = 0; index * config_.threads < 48; ++index) {
+    const unsigned threads = index % 4 == 3 ? 1 : config_.threads;  // One gets all the lanes.
     const RandomProgram program = GenerateProgram(
-        {.seed = ProgramSeed(index), .threads = config_.threads, .sram_bytes = config_.sram_bytes});
+        {.seed = ProgramSeed(index), .threads = threads, .sram_bytes = config_.sram_bytes});
     counter.Follow(program);
     RunToExit(SaveElf(program, index), config_.name, sim::Engine::kLockstep, program.boot_threads,
               &counter);

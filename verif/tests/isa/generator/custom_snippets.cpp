@@ -105,11 +105,13 @@ void ThreadWriter::QueueProduct(const MatrixRegisters& registers, std::uint64_t 
 }
 
 // A store to an operand, a command that is at times repeated until the queue is full, one that uses
-// its result, and other work meanwhile.
+// its result, and other work meanwhile. The result may end a reservation.
 void ThreadWriter::Products() {
   MatrixRegisters registers;
   std::uint64_t mode = ChooseProduct(registers, 0, 1);
   code_.S(kSb, Source(), Holding(registers.a_address), 0);
+  const std::uint64_t reserved = registers.c_address / 8 * 8 - dice_.Pick({0, 0, 8});
+  code_.R(kLrD, Destination(), Holding(reserved));
   QueueProduct(registers, mode);
   unsigned commands = 1;
   if (dice_.OneIn(3)) {
@@ -126,6 +128,7 @@ void ThreadWriter::Products() {
   }
   Snippets(8);
   Apply(kSemWait, layout::MatrixSemaphore(thread_), commands);
+  code_.R(kScD, Destination(), Holding(reserved), Source());
   code_.I(kLbu, Destination(), Holding(registers.c_address), 0);
   code_.I(kCsrrwi, Destination(), 0, golden::csr::kMxFlags);
 }

@@ -8,7 +8,7 @@ namespace d1::test {
 
 struct ProgramOptions {
   std::uint64_t seed = 1;
-  unsigned threads = 1;  // All that the node has, or 1.
+  unsigned threads = 1;  // At most what the node has.
   std::uint32_t sram_bytes = 256 * 1024;
   unsigned blocks = 16;  // For each thread. A block is a loop of about a hundred instructions.
   // Keeps to what QEMU does alike, and prints eight bytes of checksum after each block.

@@ -87,9 +87,10 @@ void ThreadWriter::BadAccess() {
       WithRandomOperands(dice_.OneIn(3) ? dice_.Among(kLrW, kAmomaxuD) : MemoryOp());
   const std::uint64_t scratch = layout::ThreadData(thread_) + layout::kScratch;
   const std::uint64_t end = kSramBase + options_.sram_bytes;
+  const bool loads = golden::GroupOf(in.op) == golden::Group::kLoad;
   const std::uint64_t absent_thread = golden::kMtimecmpAddress + 8 * 8;
   const auto address = dice_.Pick<std::uint64_t>(
-      {scratch + dice_.Below(8), scratch + dice_.Below(8), end - dice_.Below(9), end,
+      {scratch + dice_.Below(8), scratch + dice_.Below(8), end - (loads ? dice_.Below(9) : 0), end,
        kSramBase - dice_.Between(1, 8), scratch ^ 1ULL << dice_.Between(24, 63), 0,
        absent_thread + dice_.Below(8), kMsipAddress + 4 * dice_.Below(10), kMtimeAddress + 8,
        kMtimeAddress + dice_.Between(1, 3)});
@@ -99,8 +100,14 @@ void ThreadWriter::BadAccess() {
 }
 
 void ThreadWriter::BadJump() {
+  const std::uint64_t end = kSramBase + options_.sram_bytes;
+  if (!options_.portable && dice_.OneIn(8)) {  // Runs off the end of SRAM.
+    const Reg last = Holding(end - 4);
+    code_.S(kSw, Holding(golden::Encode({.op = kAddi}), last), last, 0);
+    code_.R(kFenceI);
+    return code_.I(kJalr, kRa, last, 0);
+  }
   if (options_.portable || dice_.OneIn(2)) {
-    const std::uint64_t end = kSramBase + options_.sram_bytes;
     const std::uint64_t alias = code_.pc() ^ 1ULL << dice_.Between(24, 63);
     const auto target =
         options_.portable ? 0x4000'0000 : dice_.Pick<std::uint64_t>({0, end, kSramBase - 4, alias});

@@ -107,10 +107,11 @@ void ThreadWriter::Block() {
   hot_registers_ = dice_.Pick({3, 4, 6, 12});
   first_hot_float_ = dice_.Below(32);
   favourite_ = dice_.Bits();
+  flowing_ = dice_.OneIn(3);
 
   const Label loop = code_.NewLabel();
   const Label done = code_.NewLabel();
-  code_.LoadImmediate(outer_count_, dice_.Between(1, 4));
+  code_.LoadImmediate(outer_count_, dice_.Between(1, flowing_ ? 8 : 4));
   code_.Bind(loop);
   for (const std::uint64_t end = code_.pc() + 4 * 100; code_.pc() < end;) {
     Snippet();
@@ -122,7 +123,7 @@ void ThreadWriter::Block() {
 }
 
 void ThreadWriter::Snippet() {
-  enum Trait : std::uint8_t { kNodeOnly = 1, kLong = 2 };
+  enum Trait : std::uint8_t { kNodeOnly = 1, kLong = 2, kFlowing = 4 };
   struct Kind {
     void (ThreadWriter::*write)();
     unsigned weight;
@@ -130,18 +131,18 @@ void ThreadWriter::Snippet() {
   };
   using Writer = ThreadWriter;
   static constexpr auto kKinds = std::to_array<Kind>({
-      {&Writer::Integer, 240},
-      {&Writer::Divide, 20},
-      {&Writer::Constant, 90},
-      {&Writer::Float, 150},
+      {&Writer::Integer, 240, kFlowing},
+      {&Writer::Divide, 20, kFlowing},
+      {&Writer::Constant, 90, kFlowing},
+      {&Writer::Float, 150, kFlowing},
       {&Writer::FloatFlags, 20},
-      {&Writer::LoadOrStore, 130},
-      {&Writer::Atomic, 40},
+      {&Writer::LoadOrStore, 130, kFlowing},
+      {&Writer::Atomic, 40, kFlowing},
       {&Writer::ReservedPair, 15},
-      {&Writer::ForwardBranch, 50},
-      {&Writer::InnerLoop, 8, kLong},
-      {&Writer::Call, 12, kLong},
-      {&Writer::ComputedJump, 8},
+      {&Writer::ForwardBranch, 50, kFlowing},
+      {&Writer::InnerLoop, 8, kFlowing | kLong},
+      {&Writer::Call, 12, kFlowing | kLong},
+      {&Writer::ComputedJump, 8, kFlowing},
       {&Writer::Csr, 30},
       {&Writer::FloatOff, 2},
       {&Writer::Exception, 4},
@@ -168,7 +169,8 @@ void ThreadWriter::Snippet() {
     roll -= kind->weight;
   }
   const unsigned barred = (options_.portable ? kNodeOnly : 0) | (depth_ > 0 ? kLong : 0);
-  if ((kind->traits & barred) != 0 || depth_ == kDeepestSnippet) {
+  if ((kind->traits & barred) != 0 || (flowing_ && (kind->traits & kFlowing) == 0) ||
+      depth_ == kDeepestSnippet) {
     return Integer();
   }
   ++depth_;

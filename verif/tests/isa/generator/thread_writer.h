@@ -100,7 +100,8 @@ class ThreadWriter {
   unsigned hot_registers_ = 0;
   unsigned first_hot_float_ = 0;
   unsigned favourite_ = 0;
-  unsigned depth_ = 0;  // Of snippets within snippets.
+  bool flowing_ = false;  // The block has no trap or CSR access to empty the pipeline.
+  unsigned depth_ = 0;    // Of snippets within snippets.
 };
 
 }  // namespace d1::test
