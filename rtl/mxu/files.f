@@ -1,4 +1,6 @@
 mxu_sum_pkg.sv
+mxu_cell_pkg.sv
+mxu_fp32_pkg.sv
 mxu_pkg.sv
 mxu_cell.sv
 mxu_array.sv

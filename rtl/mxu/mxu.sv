@@ -11,6 +11,8 @@ module mxu
     parameter  int unsigned SramBytes  = 1280 * 1024,
     parameter  logic [63:0] SramBase   = 64'h8000_0000,
     parameter  int unsigned QueueDepth = 4,   // Commands that wait behind the running one.
+    // Elements of C a cycle: a tile's row if a line holds it, else few, to keep a small unit small.
+    parameter  int unsigned Lanes      = LineBytes >= 4 * Cols ? Cols : LineBytes / 8,
     localparam int unsigned ThreadBits = Threads > 1 ? $clog2(Threads) : 1
 ) (
     input  logic                        clk_i,
@@ -56,6 +58,9 @@ module mxu
   end
   if (SramBytes > 1 << 24 || SramBytes % LineBytes != 0 || SramBase % 4 != 0) begin : g_illegal_sram
     $error("mxu: the SRAM must be whole lines, at most 16 MiB, and start at a multiple of 4");
+  end
+  if (!is_power_of_two(Lanes, 1, Cols) || 4 * Lanes > LineBytes) begin : g_illegal_lanes
+    $error("mxu: Lanes must be a power of two, at most Cols and LineBytes / 4");
   end
   if (Threads == 0 || QueueDepth == 0) begin : g_illegal_queue
     $error("mxu: Threads and QueueDepth must be at least 1");
@@ -142,7 +147,13 @@ module mxu
     done_cflags_o <= state_q == Idle ? '0 : done_cflags_o | flags;
   end
 
-  mxu_engine #(.Rows(Rows), .Cols(Cols), .AccRows(AccRows), .LineBytes(LineBytes)) u_engine (
+  mxu_engine #(
+      .Rows     (Rows),
+      .Cols     (Cols),
+      .AccRows  (AccRows),
+      .Lanes    (Lanes),
+      .LineBytes(LineBytes)
+  ) u_engine (
       .clk_i,
       .rst_ni,
       .start_i   (state_q == Starting && has_result),

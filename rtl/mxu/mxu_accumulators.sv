@@ -8,6 +8,7 @@
 module mxu_accumulators
   import mxu_pkg::*;
   import mxu_sum_pkg::*;
+  import mxu_fp32_pkg::*;
 #(
     parameter  int unsigned Cols         = 16,
     parameter  int unsigned AccRows      = 64,

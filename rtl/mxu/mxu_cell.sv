@@ -9,6 +9,7 @@
 // is given 'x: that costs no gates, and spares a simulator the arithmetic.
 module mxu_cell
   import mxu_sum_pkg::*;
+  import mxu_cell_pkg::*;
 (
     input  logic       clk_i,
     input  logic       load_i,         // Takes `weights_i` as the next weights.
@@ -22,108 +23,32 @@ module mxu_cell
     input  mantissa_t  mantissa_i,
     output mantissa_t  mantissa_o
 );
-  localparam int unsigned TermBits = FractionBits + 2;  // A product is below 4.
-  localparam int unsigned TotalBits = TermBits + 3;  // Four of them, with a sign.
-
-  typedef logic [TotalBits-1:0] total_t;
-  typedef logic [5:0] shift_t;
-
-  typedef struct packed {
-    logic        negative;
-    logic [4:0]  distance;     // Below the sum's exponent; 31 already leaves nothing.
-    logic [15:0] significand;  // With 14 fraction bits.
-  } product_t;
-
   group_t weights_q, next_weights_q;
-  product_t [GroupSize-1:0] products_q;
-  shift_t early_shift_q, shift_q;  // By how much the exponent rose; 63 already clears a mantissa.
+  comparison_t comparison_q;
+  significands_t significands_q;
+  rise_t rise_q;
   total_t total_q;
 
-  always_ff @(posedge clk_i) begin
-    if (swap_i) weights_q <= next_weights_q;
-    if (load_i) next_weights_q <= weights_i;
-  end
+  assign scale_o = comparison_q.scale;
 
-  always_ff @(posedge clk_i) begin : multiply_stage
-    bf16_t a, b;
-    product_t product;
-    logic [GroupSize-1:0] is_zero;
-    infinities_t infinities;
-    exponent_t exponents[GroupSize], left, right, largest, rise, distance;
-    logic is_nan, falls_short;
+  always_ff @(posedge clk_i) begin
+    if (valid_i[2]) mantissa_o <= add_to_mantissa(mantissa_i, rise_q, total_q);
+    else mantissa_o <= 'x;
+
+    if (valid_i[1]) total_q <= add_products(significands_q, comparison_q.placings);
+    else total_q <= 'x;
+    rise_q <= comparison_q.rise;
 
     if (valid_i[0]) begin
-      infinities = scale_i.infinities;
-      for (int k = 0; k < GroupSize; k++) begin
-        a = activations_i[k];
-        b = weights_q[k];
-        is_zero[k] = a.exponent == '0 || b.exponent == '0;
-        exponents[k] = is_zero[k] ? '0 : exponent_t'(a.exponent) + exponent_t'(b.exponent);
-        if (a.exponent == '1 || b.exponent == '1) begin
-          is_nan = is_zero[k] || a.exponent == '1 && a.fraction != '0 ||
-              b.exponent == '1 && b.fraction != '0;
-          infinities |= is_nan ? '1 : {a.negative == b.negative, a.negative != b.negative};
-        end
-      end
-
-      left = exponents[0] > exponents[1] ? exponents[0] : exponents[1];
-      right = exponents[2] > exponents[3] ? exponents[2] : exponents[3];
-      largest = left > right ? left : right;
-      {falls_short, rise} = {1'b0, largest} - {1'b0, scale_i.exponent};
-      if (falls_short) largest = scale_i.exponent;
-
-      for (int k = 0; k < GroupSize; k++) begin
-        a = activations_i[k];
-        b = weights_q[k];
-        distance = largest - exponents[k];
-        product.negative = a.negative ^ b.negative;
-        product.distance = is_zero[k] || distance[8:5] != '0 ? '1 : distance[4:0];
-        product.significand = 16'({1'b1, a.fraction}) * 16'({1'b1, b.fraction});
-        products_q[k] <= product;
-      end
-      scale_o       <= '{infinities: infinities, exponent: largest};
-      early_shift_q <= falls_short ? '0 : rise[8:6] != '0 ? '1 : rise[5:0];
-      activations_o <= activations_i;
+      comparison_q   <= compare_exponents(activations_i, weights_q, scale_i);
+      significands_q <= multiply_significands(activations_i, weights_q);
     end else begin
-      products_q    <= 'x;
-      scale_o       <= 'x;
-      early_shift_q <= 'x;
-      activations_o <= 'x;
+      comparison_q   <= 'x;
+      significands_q <= 'x;
     end
-  end
+    activations_o <= activations_i;
 
-  // Each product is rounded half away from zero. One carry serves both that and the negation, since
-  // -(whole + half) is ~whole + !half.
-  always_ff @(posedge clk_i) begin : align_stage
-    product_t product;
-    logic [TermBits-1:0] whole;
-    logic half;
-    total_t total;
-
-    if (valid_i[1]) begin
-      total = '0;
-      for (int k = 0; k < GroupSize; k++) begin
-        product = products_q[k];
-        {whole, half} = {product.significand, (TermBits - 15)'(0)} >> product.distance;
-        total += total_t'(whole) ^ {TotalBits{product.negative}};
-        total += total_t'({half ^ product.negative});
-      end
-      total_q <= total;
-    end else begin
-      total_q <= 'x;
-    end
-    shift_q <= early_shift_q;
-  end
-
-  always_ff @(posedge clk_i) begin : add_stage
-    mantissa_t whole;
-    logic half;
-
-    if (valid_i[2]) begin
-      {whole, half} = signed'({mantissa_i, 1'b0}) >>> shift_q;
-      mantissa_o <= whole + mantissa_t'(signed'(total_q)) + mantissa_t'(half);
-    end else begin
-      mantissa_o <= 'x;
-    end
+    if (swap_i) weights_q <= next_weights_q;
+    if (load_i) next_weights_q <= weights_i;
   end
 endmodule

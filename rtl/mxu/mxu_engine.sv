@@ -8,6 +8,7 @@ module mxu_engine
     parameter int unsigned Rows      = 16,
     parameter int unsigned Cols      = 16,
     parameter int unsigned AccRows   = 64,
+    parameter int unsigned Lanes     = 16,  // Elements of C that move in a cycle.
     parameter int unsigned LineBytes = 64
 ) (
     input  logic                           clk_i,
@@ -26,8 +27,6 @@ module mxu_engine
     output logic    [LineBytes-1:0]        write_mask_o,
     output logic    [8*LineBytes-1:0]      write_data_o
 );
-  // Elements of C that move in a cycle: a row of a tile, or a line of FP32 if that is less.
-  localparam int unsigned Lanes = Cols < LineBytes / 4 ? Cols : LineBytes / 4;
   localparam int unsigned ChunkBits = Cols > Lanes ? $clog2(Cols / Lanes) : 1;
 
   // Port 1. A request that was refused keeps the port until it is granted.

@@ -156,7 +156,7 @@ module mxu_output_stage
     always_ff @(posedge clk_i) if (valid_q[Narrow]) sums_q[lane] <= sum;
   end
 
-  logic [8*LineBytes-1:0] run;
+  logic [32*Lanes-1:0] run;
   logic [$clog2(LineBytes):0] run_bytes;
 
   assign run_bytes = $bits(run_bytes)'(chunks_q[Write].count) << size_of(command_i.c.element);
@@ -176,7 +176,7 @@ module mxu_output_stage
     end
   end
 
-  mxu_writer #(.LineBytes(LineBytes), .Depth(8)) u_writer (
+  mxu_writer #(.LineBytes(LineBytes), .RunBytes(4 * Lanes), .Depth(8)) u_writer (
       .clk_i,
       .rst_ni,
       .can_reserve_o(writer_has_room),

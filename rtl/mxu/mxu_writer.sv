@@ -1,9 +1,10 @@
-// Queues runs of up to LineBytes bytes and writes each, at any offset, as one or two masked lines.
+// Queues runs of up to RunBytes bytes and writes each, at any offset, as one or two masked lines.
 // Its sender cannot stall, so it reserves a place some cycles before each run arrives.
 module mxu_writer
   import mxu_pkg::*;
 #(
     parameter  int unsigned LineBytes = 64,
+    parameter  int unsigned RunBytes  = 64,  // A power of two, and at most a line.
     parameter  int unsigned Depth     = 8,
     localparam int unsigned PlaceBits = $clog2(LineBytes)
 ) (
@@ -14,7 +15,7 @@ module mxu_writer
     input  logic                   in_valid_i,
     input  offset_t                in_offset_i,
     input  logic [PlaceBits:0]     in_bytes_i,
-    input  logic [8*LineBytes-1:0] in_data_i,      // From byte 0 on.
+    input  logic [8*RunBytes-1:0]  in_data_i,      // From byte 0 on.
     input  logic                   in_is_last_i,
     output logic                   write_valid_o,
     input  logic                   write_ready_i,
@@ -23,13 +24,13 @@ module mxu_writer
     output logic [8*LineBytes-1:0] write_data_o,
     output logic                   finished_o      // The last run's last write is being granted.
 );
-  typedef logic [8*LineBytes-1:0] line_t;
+  typedef logic [8*RunBytes-1:0] data_t;
 
   typedef struct packed {
-    logic                       is_last;
-    offset_t                    offset;   // Of the first line.
-    logic [1:0][LineBytes-1:0]  masks;
-    line_t                      data;     // Each byte at its position in a line.
+    logic                      is_last;
+    offset_t                   offset;   // Of the first line.
+    logic [1:0][LineBytes-1:0] masks;
+    data_t                     data;     // Each byte at its offset, modulo RunBytes.
   } run_t;
 
   run_t arriving, oldest;
@@ -42,7 +43,7 @@ module mxu_writer
       arriving.is_last = in_is_last_i;
       arriving.offset = in_offset_i & ~offset_t'(LineBytes - 1);
       arriving.masks = ~({2 * LineBytes{1'b1}} << in_bytes_i) << in_offset_i[PlaceBits-1:0];
-      arriving.data = line_t'({in_data_i, in_data_i} >> {-in_offset_i[PlaceBits-1:0], 3'b0});
+      arriving.data = data_t'({in_data_i, in_data_i} >> {-in_offset_i[$clog2(RunBytes)-1:0], 3'b0});
     end
   end
 
@@ -64,7 +65,7 @@ module mxu_writer
   assign can_reserve_o  = reserved_q != $bits(reserved_q)'(Depth);
   assign write_offset_o = oldest.offset + (in_second_line_q ? offset_t'(LineBytes) : '0);
   assign write_mask_o   = oldest.masks[in_second_line_q];
-  assign write_data_o   = oldest.data;
+  assign write_data_o   = {LineBytes / RunBytes{oldest.data}};
   assign ends_run       = in_second_line_q || !oldest.masks[1][0];
   assign pop            = write_valid_o && write_ready_i && ends_run;
   assign finished_o     = pop && oldest.is_last;

@@ -63,8 +63,8 @@ std::unique_ptr<MxuModel> Make() {
 }  // namespace
 
 std::vector<MxuSize> MxuSizes() {
-  return {{"fpga", 2, 8, 8, 32, 16, 262144, Make<Vmxu_fpga>},
-          {"tiny", 3, 4, 4, 16, 16, 262144, Make<Vmxu_tiny>}};
+  return {{"fpga", 2, 8, 8, 32, 2, 16, 262144, Make<Vmxu_fpga>},
+          {"tiny", 3, 4, 4, 16, 4, 16, 262144, Make<Vmxu_tiny>}};
 }
 
 }  // namespace d1::test

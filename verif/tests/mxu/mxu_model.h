@@ -60,6 +60,7 @@ struct MxuSize {
   unsigned rows;
   unsigned cols;
   unsigned acc_rows;
+  unsigned lanes;
   unsigned line_bytes;
   unsigned sram_bytes;
   std::unique_ptr<MxuModel> (*make)();

@@ -162,7 +162,7 @@ TEST_P(MxuProduct, SplittingKAtAMultipleOf256KeepsTheBits) {
 TEST_P(MxuProduct, ArrayNeverWaitsInADenseProduct) {
   const golden::MatrixShape shape{2 * size_.acc_rows, 2 * size_.cols, 288};
   const std::uint64_t ideal = shape.m * shape.n * shape.k / (size_.rows * size_.cols);
-  const std::uint64_t drain = size_.acc_rows * std::max(1U, 4 * size_.cols / size_.line_bytes);
+  const std::uint64_t drain = size_.acc_rows * size_.cols / size_.lanes;
   const std::uint64_t ends = 40 + size_.rows + size_.cols + drain - size_.acc_rows;
   for (const Format format : kOperandFormats) {
     for (unsigned transposes = 0; transposes < 4; ++transposes) {
