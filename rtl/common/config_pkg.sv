@@ -17,6 +17,10 @@ package config_pkg;
     int unsigned sram_bytes;
     int unsigned sram_banks;
     int unsigned line_bytes;       // Width of a bank and of each wide port.
+    int unsigned vlen;             // Bits in a vector register.
+    int unsigned vector_lanes;     // Of 32 bits, each with an FMA.
+    int unsigned vector_loaders;   // Unit-stride loads that can run at once.
+    int unsigned vector_slots;     // Vector instructions in flight.
     int unsigned mxu_rows;         // Multipliers along k; four make a cell.
     int unsigned mxu_cols;         // Multipliers along n.
     int unsigned mxu_acc_rows;     // Rows of C that one set of weights serves.
@@ -34,6 +38,10 @@ package config_pkg;
       sram_bytes: 1280 * 1024,
       sram_banks: 16,
       line_bytes: 64,
+      vlen: 512,
+      vector_lanes: 16,
+      vector_loaders: 2,
+      vector_slots: 16,
       mxu_rows: 16,
       mxu_cols: 16,
       mxu_acc_rows: 64
@@ -48,6 +56,10 @@ package config_pkg;
       sram_bytes: 256 * 1024,
       sram_banks: 4,
       line_bytes: 16,
+      vlen: 128,
+      vector_lanes: 1,
+      vector_loaders: 1,
+      vector_slots: 4,
       mxu_rows: 8,
       mxu_cols: 8,
       mxu_acc_rows: 32
@@ -67,6 +79,8 @@ package config_pkg;
   localparam int unsigned IssueWidth = Cfg.issue_width;
   localparam int unsigned SramBytes = Cfg.sram_bytes;
   localparam int unsigned LineBytes = Cfg.line_bytes;
+  localparam int unsigned Vlen = Cfg.vlen;
+  localparam int unsigned RowBytes = 4 * Cfg.vector_lanes;  // What the vector unit moves in a cycle.
   localparam int unsigned ThreadBits = Threads > 1 ? $clog2(Threads) : 1;
 
   localparam logic [63:0] SramBase = 64'h8000_0000;

@@ -30,6 +30,9 @@ package trace_pkg;
     logic [31:0] mip;           // An input: as those retirements saw it.
     logic        csr_written;   // A CSR instruction wrote its CSR...
     xlen_t       csr_value;     // ...which now reads as this.
+    logic [15:0] vl;
+    logic [15:0] vstart;
+    logic [8:0]  vtype;         // Bit 8 is vill.
   } system_record_t;
 
   // The result of a division or of an instruction of the floating-point unit. A thread has at most
@@ -69,11 +72,60 @@ package trace_pkg;
     logic [3:0] cflags;
   } completion_record_t;
 
+  // A vector instruction other than vset* enters the vector unit, in the cycle in which it retires.
+  // A blocking one retires or traps only after its finish record, as its thread's next record.
+  // Tags count up, modulo vector_slots, and instructions finish in that order.
+  typedef struct packed {
+    logic       valid;
+    thread_t    thread;
+    logic [7:0] tag;
+    logic       blocking;
+  } dispatch_record_t;
+
+  // A write to a thread's vector registers, taken as one array of bytes. An instruction may write a
+  // byte again, or write one that it leaves undisturbed with the value that it already has.
+  typedef struct packed {
+    logic                  valid;
+    logic [7:0]            tag;
+    thread_t               thread;
+    logic [15:0]           offset;
+    logic [RowBytes-1:0]   mask;
+    logic [8*RowBytes-1:0] data;
+  } vector_write_record_t;
+
+  // This cycle's line_record_t of the same SRAM port is the vector unit's, not the MXU's. A load
+  // reads only lines that hold one of its elements below vl, which may be masked off. A store
+  // writes exactly its active elements, in order unless they are contiguous.
+  typedef struct packed {
+    logic       valid;
+    logic [7:0] tag;
+  } vector_access_record_t;
+
+  // Every record of the instruction came in this cycle or before. Its flags take effect.
+  typedef struct packed {
+    logic       valid;
+    logic [7:0] tag;
+    logic [4:0] fflags;
+    logic [3:0] cflags;
+    logic       saturated;
+  } finish_record_t;
+
+  localparam int unsigned VectorWritePorts = Cfg.vector_loaders == 1 ? 1 : 1 + Cfg.vector_loaders;
+
+  // They follow the cycle's retirements, in the order of these fields.
+  typedef struct packed {
+    dispatch_record_t                            dispatch;
+    vector_access_record_t [1:0]                 loads;  // ReadLoad0 and ReadLoad1.
+    vector_access_record_t                       store;  // WriteStore.
+    vector_write_record_t [VectorWritePorts-1:0] writes;
+    finish_record_t                              finish;
+  } vector_trace_t;
+
   // What a thread did with a cycle.
   typedef enum logic [2:0] {
     ActivityStopped,
     ActivityIssued,
-    ActivityAsleep,   // In wfi, or waiting for a semaphore or for room in the MXU's queue.
+    ActivityAsleep,   // In wfi, or waiting for a semaphore, the MXU's queue or the vector unit.
     ActivityFetch,    // No instruction at hand: a cache miss or a redirection.
     ActivityOperand,  // Waiting for a result.
     ActivitySerial,   // Around an instruction that runs alone.

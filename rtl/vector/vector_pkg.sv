@@ -1,0 +1,114 @@
+// What the vector unit's pipes are given and what they give back. vector_unit.sv draws the unit.
+//
+// A pipe is shown one instruction at a time, in program order, and raises `op_ready` in the last
+// cycle in which it needs it: by then it has read all its sources. The next can be shown in the
+// next cycle. Results and the `done` report may follow later, under the instruction's tag.
+package vector_pkg;
+  import config_pkg::*;
+  import fp_pkg::*;
+
+  localparam int unsigned VectorLanes = Cfg.vector_lanes;
+  localparam int unsigned Loaders = Cfg.vector_loaders;
+  localparam int unsigned VectorSlots = Cfg.vector_slots;
+  localparam int unsigned RowsPerRegister = Vlen / (8 * RowBytes);
+
+  typedef logic [$clog2(VectorSlots)-1:0] tag_t;
+  typedef logic [$clog2(Vlen):0] length_t;  // A count of elements or bytes in a group of eight.
+  typedef logic [Vlen-1:0] mask_t;          // All of v0.
+  typedef logic [31:0] vreg_set_t;
+
+  // A thread's registers are one array of rows: register r starts at row r * RowsPerRegister.
+  typedef logic [$clog2(32*RowsPerRegister)-1:0] row_index_t;
+  typedef logic [8*RowBytes-1:0] row_t;
+  typedef logic [RowBytes-1:0] row_mask_t;
+
+  typedef logic [1:0] width_t;         // log2 of an element's bytes.
+  typedef logic signed [2:0] group_t;  // log2 of LMUL.
+
+  typedef enum logic [2:0] {
+    PipeArithmetic,  // Element by element, mask logic, vmv<n>r and reductions.
+    PipePermute,     // Slides, gathers, vcompress, vzip, scalar moves, and the unary mask instructions.
+    PipeLoad,        // Contiguous, aligned to its elements, inside SRAM and with vstart 0.
+    PipeStore,       // Likewise.
+    PipeElement      // Any other access. It blocks its thread, and nothing else of it is in flight.
+  } pipe_e;
+
+  typedef struct packed {
+    logic [5:0] funct6;  // For an access: nf, mew and mop.
+    logic       unmasked;
+    logic [4:0] vs2;
+    logic [4:0] vs1;
+    logic [2:0] funct3;
+    logic [4:0] vd;
+    logic [6:0] opcode;
+  } vector_instruction_t;
+
+  localparam logic [6:0] OpVector = 7'h57, OpVectorCustom = 7'h2B;
+  localparam logic [2:0] OpIvv = 3'd0, OpFvv = 3'd1, OpMvv = 3'd2, OpIvi = 3'd3;
+  localparam logic [2:0] OpIvx = 3'd4, OpFvf = 3'd5, OpMvx = 3'd6, OpConfigure = 3'd7;
+  localparam logic [2:0] CustomVectorNarrow = 3'd0, CustomVectorWiden = 3'd1, CustomVectorZip = 3'd2;
+
+  // A legal instruction, with the state that it found.
+  typedef struct packed {
+    thread_t             thread;
+    pipe_e               pipe;
+    vector_instruction_t instruction;
+    // For an access, `width` is the data's EEW and `group` its EMUL for one field; `vl` is the
+    // effective length of a whole-register or mask access. For vmv<n>r they describe 32-bit
+    // elements that cover all n registers. Otherwise they are SEW, LMUL and vl, which may be 0.
+    width_t              width;
+    group_t              group;
+    length_t             vl;
+    xlen_t               scalar;  // x[rs1], or f[rs1] zero-extended. Not the immediate.
+  } vector_command_t;
+
+  typedef struct packed {
+    vector_command_t command;
+    tag_t            tag;
+    round_e          frm;
+    logic [1:0]      vxrm;
+    logic [31:0]     seed;
+    xlen_t           stride;  // These two are for PipeElement alone.
+    length_t         vstart;
+  } vector_op_t;
+
+  // What the thread's earlier instructions allow the shown one, register by register. Permission
+  // is never withdrawn. It covers v0 as a mask too.
+  typedef struct packed {
+    vreg_set_t may_read;
+    vreg_set_t may_write;
+  } permits_t;
+
+  // A combinational read of the shown instruction's thread. It sees the writes of earlier cycles.
+  typedef struct packed {
+    thread_t    thread;
+    row_index_t row;
+  } row_read_t;
+
+  typedef struct packed {
+    logic       valid;
+    tag_t       tag;
+    thread_t    thread;
+    row_index_t row;
+    row_mask_t  mask;
+    row_t       data;
+    logic       completes;  // The instruction will not write this register again, so others may use it.
+  } row_write_t;
+
+  // In the cycle of an instruction's last write, or of its last store's grant, or later.
+  typedef struct packed {
+    logic    valid;
+    tag_t    tag;
+    fflags_t fflags;
+    cflags_t cflags;
+    logic    saturated;
+  } done_t;
+
+  // What a blocking instruction hands back to the core, with its `done`.
+  typedef struct packed {
+    logic    faulted;
+    logic    misaligned;  // Else the element is outside SRAM.
+    length_t element;     // The one that faulted, even in a fault-only-first load.
+    xlen_t   value;       // Its address; or the value for rd, sign-extended.
+  } reply_t;
+endpackage
