@@ -14,6 +14,7 @@ struct Config {
   unsigned mxu_rows = 0;
   unsigned mxu_cols = 0;
   unsigned mxu_acc_rows = 0;
+  unsigned vlen = 0;
 };
 
 }  // namespace d1::golden

@@ -37,6 +37,7 @@ struct Effects {
     kRetired,
     kTrapped,  // An exception or an interrupt.
     kWaiting,  // A sem.wait found too little, and had no effect.
+    kIssued,   // A vector operation is yet to retire; only Issue gives this.
   };
 
   Kind kind = Kind::kRetired;

@@ -14,6 +14,7 @@
 #include "verif/golden/matrix.h"
 #include "verif/golden/sram.h"
 #include "verif/golden/timer.h"
+#include "verif/golden/vector/state.h"
 
 namespace d1::golden {
 
@@ -23,15 +24,18 @@ inline constexpr unsigned kSemaphores = 32;
 struct Status {
   static constexpr std::uint8_t kFloatOff = 0;
   static constexpr std::uint8_t kFloatDirty = 3;
+  static constexpr std::uint8_t kVectorOff = 0;
+  static constexpr std::uint8_t kVectorDirty = 3;
 
   bool mie = false;
   bool mpie = false;
   std::uint8_t fs = kFloatOff;
+  std::uint8_t vs = kVectorOff;
 
   [[nodiscard]] std::uint64_t Read() const {
     constexpr std::uint64_t kMachineMpp = 3 << 11;
-    const std::uint64_t sd = fs == kFloatDirty ? 1 : 0;
-    return sd << 63 | fs << 13 | kMachineMpp | (mpie ? 1 << 7 : 0) | (mie ? 1 << 3 : 0);
+    const std::uint64_t sd = fs == kFloatDirty || vs == kVectorDirty ? 1 : 0;
+    return sd << 63 | fs << 13 | kMachineMpp | vs << 9 | (mpie ? 1 << 7 : 0) | (mie ? 1 << 3 : 0);
   }
 };
 
@@ -57,6 +61,7 @@ struct Thread {
   std::uint32_t srseed = 0;
   Counters counters;
   MatrixRegisters matrix;
+  VectorState vector;
 };
 
 struct QueuedProduct {
@@ -69,6 +74,7 @@ struct State {
       : config(sizes), sram(sizes), timer(sizes.threads), threads(sizes.threads) {
     for (unsigned id = 0; id < sizes.threads; ++id) {
       threads[id].id = id;
+      threads[id].vector.registers.resize(kVectorRegisters * sizes.vlen / 8);
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include "verif/golden/effects.h"
 #include "verif/golden/state.h"
+#include "verif/golden/vector/operation.h"
 
 namespace d1::golden {
 
@@ -32,6 +33,21 @@ Effects TakeInterrupt(Thread& thread);
 
 // Executes the instruction at the PC of a running thread. An mx.mul only joins the matrix queue.
 Effects Execute(State& state, Thread& thread);
+
+// As Execute, but a legal vector instruction other than vset* only makes VS and FS dirty and fills
+// in `operation`, and its effects are kIssued. The thread's next step must then be Retire.
+Effects Issue(State& state, Thread& thread, VectorOperation& operation);
+
+// Retires an issued operation, or takes its fault: sets the PC, rd, vl and vstart. An operation that
+// can change neither rd nor vl, and cannot fault, may retire with an empty outcome before Perform.
+Effects Retire(Thread& thread, const VectorOperation& operation, const VectorOutcome& outcome);
+
+// Adds an operation's flags to fflags, cflags and vxsat, which Retire does not.
+inline void AccrueFlags(Thread& thread, const VectorOutcome& outcome) {
+  thread.fflags |= outcome.fflags;
+  thread.cflags |= outcome.cflags;
+  thread.vector.vxsat |= outcome.saturated;
+}
 
 // The instruction at the thread's PC; nothing outside SRAM.
 inline std::optional<std::uint32_t> Fetch(const State& state, const Thread& thread) {
