@@ -4,6 +4,7 @@
 //   \--- core_fetch ------/                      ALU        SRAM      load data
 //                                                multiply   system    product
 //                                                           launch -> FP unit, divider (late)
+//                                                           dispatch -> vector unit
 //
 // Every lane has an ALU and resolves branches; the other units take one instruction a cycle, from
 // any lane. docs/architecture.md gives the timing.
@@ -43,6 +44,13 @@ module core
     output logic            done_ready_o,
     input  logic [4:0]      done_semaphore_i,
     input  fp_pkg::cflags_t done_flags_i,
+
+    output logic                      vector_valid_o,
+    output vector_pkg::dispatch_t     vector_dispatch_o,
+    output vector_pkg::vector_modes_t vector_modes_o  [Threads],
+    input  vector_pkg::occupancy_t    vector_occupancy_i,
+    input  vector_pkg::finish_t       vector_finish_i,
+    input  vector_pkg::reply_t        vector_replies_i[Threads],
 
     output trace_pkg::core_trace_t trace_o
 );
@@ -104,6 +112,7 @@ module core
       .late_thread_i  (late.thread),
       .late_rd_i      (late.rd),
       .late_status_i  (late_status),
+      .vector_i       (vector_occupancy_i),
       .hazards_o      (hazards),
       .unavailable_o  (unavailable)
   );
@@ -172,6 +181,7 @@ module core
         .flush_i        (flush[executing[lane].thread]),
         .operands_i     (operands[lane]),
         .float_enabled_i(status[executing[lane].thread].float_enabled),
+        .vector_enabled_i(status[executing[lane].thread].vector_enabled),
         .frm_i          (status[executing[lane].thread].frm),
         .value_o        (value),
         .address_o      (addresses[lane]),
@@ -180,11 +190,11 @@ module core
   end
 
   // The shared units.
-  operands_t for_memory, for_multiplier, for_system, for_late;
+  operands_t for_memory, for_multiplier, for_system, for_vector, for_late;
   xlen_t memory_address, memory_value, product, mtime;
   logic memory_valid, memory_ready, system_valid, system_ready, posted;
   threads_t software_interrupts, timer_interrupts, csr_write, start;
-  verdict_t verdict;
+  verdict_t verdict, system_verdict, vector_verdict;
   csr_t csr_number;
   xlen_t csr_values[Threads], csr_write_value, start_pc;
   shared_csrs_t shared;
@@ -198,6 +208,7 @@ module core
       .memory_address_o(memory_address),
       .multiplier_o    (for_multiplier),
       .system_o        (for_system),
+      .vector_o        (for_vector),
       .late_o          (for_late)
   );
 
@@ -237,7 +248,7 @@ module core
       .operands_i    (for_system),
       .commit_valid_i(system_valid),
       .commit_ready_o(system_ready),
-      .verdict_o     (verdict),
+      .verdict_o     (system_verdict),
       .status_i      (status),
       .csr_number_o  (csr_number),
       .csr_values_i  (csr_values),
@@ -259,6 +270,43 @@ module core
       .done_ready_o,
       .done_semaphore_i,
       .done_flags_i
+  );
+
+  logic vector_committing, memory_held;
+  threads_t vector_update, vector_blocked;
+  vector_update_t vector_update_value;
+
+  assign verdict = vector_committing ? vector_verdict : system_verdict;
+
+  core_vector u_vector (
+      .clk_i,
+      .rst_ni,
+      .advance_i       (advance),
+      .operands_i      (for_vector),
+      .status_i        (status[for_vector.op.thread]),
+      .occupied_o      (vector_committing),
+      .commit_i        (system_valid),
+      .verdict_o       (vector_verdict),
+      .update_o        (vector_update),
+      .update_value_o  (vector_update_value),
+      .blocked_o       (vector_blocked),
+      .dispatch_valid_o(vector_valid_o),
+      .dispatch_o      (vector_dispatch_o),
+      .replies_i       (vector_replies_i)
+  );
+
+  core_vector_order u_vector_order (
+      .clk_i,
+      .advance_i       (advance),
+      .valid_i         (for_memory.op.valid),
+      .thread_i        (for_memory.op.thread),
+      .offset_i        (memory_address[24:0]),
+      .size_i          (for_memory.op.instruction.funct3[1:0]),
+      .atomic_i        (for_memory.op.instruction.opcode == OpAtomic),
+      .held_o          (memory_held),
+      .dispatch_valid_i(vector_valid_o),
+      .dispatch_i      (vector_dispatch_o),
+      .occupancy_i     (vector_occupancy_i)
   );
 
   core_late u_late (
@@ -290,6 +338,7 @@ module core
       .fault_pcs_i   (fault_pcs),
       .memory_valid_o(memory_valid),
       .memory_ready_i(memory_ready),
+      .memory_held_i (memory_held),
       .system_valid_o(system_valid),
       .system_ready_i(system_ready),
       .verdict_i     (verdict),
@@ -326,11 +375,13 @@ module core
   assign trace_o.late = late_record_q;
 
   for (genvar thread = 0; thread < Threads; thread++) begin : g_thread
-    logic raises;
+    logic raises, finishes;
 
     assign flush[thread]   = redirects[thread].valid;
     assign started[thread] = status[thread].state != StateStopped;
     assign raises          = late_write && late.thread == thread_t'(thread);
+    assign finishes        = vector_finish_i.valid && vector_finish_i.thread == thread_t'(thread);
+    assign vector_modes_o[thread] = {status[thread].frm, status[thread].vxrm, status[thread].seed, status[thread].vstart};
 
     core_thread u_thread (
         .clk_i,
@@ -343,13 +394,18 @@ module core
         .pending_i        ({shared.ecc_fault != '0, timer_interrupts[thread], software_interrupts[thread]}),
         .posted_i         (posted),
         .matrix_has_room_i,
+        .vector_busy_i    (vector_occupancy_i.busy[thread]),
+        .vector_blocked_i (vector_blocked[thread]),
+        .vector_update_i  (vector_update[thread]),
+        .vector_update_value_i(vector_update_value),
+        .saturate_i       (finishes && vector_finish_i.saturated),
         .csr_number_i     (csr_number),
         .csr_value_o      (csr_values[thread]),
         .csr_write_i      (csr_write[thread]),
         .csr_write_value_i(csr_write_value),
         .shared_i         (shared),
-        .raise_fflags_i   (raises ? late_fflags : '0),
-        .raise_cflags_i   (raises ? late_cflags : '0),
+        .raise_fflags_i   ((raises ? late_fflags : '0) | (finishes ? vector_finish_i.fflags : '0)),
+        .raise_cflags_i   ((raises ? late_cflags : '0) | (finishes ? vector_finish_i.cflags : '0)),
         .activity_i       (activity[thread]),
         .icache_miss_i    (icache_missed[thread]),
         .system_record_o  (trace_o.system[thread]),

@@ -1,5 +1,5 @@
 // The commit stage: the one place where instructions take effect, and so what makes traps precise.
-// A lane that traps or was mispredicted cancels the later lanes of its thread. If the SRAM or the
+// A lane that traps, is held or was mispredicted cancels the later lanes of its thread. If the SRAM or the
 // MXU is not ready, nothing commits and every earlier stage waits; at most one of the two is asked
 // in a cycle. Combinational.
 module core_commit
@@ -12,6 +12,7 @@ module core_commit
 
     output logic     memory_valid_o,
     input  logic     memory_ready_i,
+    input  logic     memory_held_i,  // The access must wait for the vector unit.
     output logic     system_valid_o,
     input  logic     system_ready_i,
     input  verdict_t verdict_i,
@@ -24,7 +25,7 @@ module core_commit
     output outcome_t         outcomes_o [Threads],
     output transfer_t        transfers_o[Lanes]
 );
-  logic [Lanes-1:0] live, asks_memory, asks_system, asks_late;
+  logic [Lanes-1:0] live, held, asks_memory, asks_system, asks_late;
 
   always_comb begin
     automatic threads_t cancelled = '0;
@@ -34,10 +35,11 @@ module core_commit
       automatic logic proceeds;
       live[lane] = executed_i[lane].op.valid && !cancelled[thread];
       proceeds = live[lane] && !executed_i[lane].trap;
-      asks_memory[lane] = proceeds && unit == UnitMemory;
-      asks_system[lane] = proceeds && unit inside {UnitSystem, UnitMatrix};
+      held[lane] = proceeds && unit == UnitMemory && memory_held_i;
+      asks_memory[lane] = proceeds && unit == UnitMemory && !memory_held_i;
+      asks_system[lane] = proceeds && (unit == UnitMatrix || is_judged(unit));
       asks_late[lane] = proceeds && is_late(unit);
-      if (executed_i[lane].op.valid && (executed_i[lane].trap || executed_i[lane].mispredicted)) begin
+      if (executed_i[lane].op.valid && (executed_i[lane].trap || executed_i[lane].mispredicted || held[lane])) begin
         cancelled[thread] = 1'b1;
       end
     end
@@ -53,9 +55,9 @@ module core_commit
     logic judged;
 
     assign executed = executed_i[lane];
-    assign judged = asks_system[lane] && executed.op.needs.unit == UnitSystem;
+    assign judged = asks_system[lane] && is_judged(executed.op.needs.unit);
     assign traps_o[lane] = advance_o && live[lane] && (executed.trap || (judged && verdict_i.trap));
-    assign retires_o[lane] = advance_o && live[lane] && !traps_o[lane] && !(judged && verdict_i.retry);
+    assign retires_o[lane] = advance_o && live[lane] && !traps_o[lane] && !held[lane] && !(judged && verdict_i.retry);
     assign pcs_o[lane] = executed.op.fetch_fault ? fault_pcs_i[executed.op.thread] : address_of(executed.op.pc);
 
     assign transfers_o[lane] = '{
@@ -97,9 +99,11 @@ module core_commit
         if (executed.trap) begin
           outcome.cause = executed.cause;
           outcome.trap_value = trap_value(executed.cause, pcs_o[lane], executed.op.instruction, executed.address);
-        end else if (executed.op.needs.unit == UnitSystem) begin
+        end else if (held[lane]) begin
+          {outcome.restarts, outcome.state} = {1'b1, StateAwaitVector};
+        end else if (is_judged(executed.op.needs.unit)) begin
           outcome.cause = verdict_i.cause;
-          outcome.trap_value = xlen_t'(verdict_i.reason);
+          outcome.trap_value = verdict_i.cause == CauseIllegal ? xlen_t'(executed.op.instruction) : verdict_i.value;
           outcome.returns = verdict_i.returns;
           outcome.restarts = verdict_i.retry || verdict_i.refetch;
           outcome.state = verdict_i.state;

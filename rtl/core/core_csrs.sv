@@ -3,6 +3,7 @@ module core_csrs
   import config_pkg::*;
   import fp_pkg::*;
   import isa_pkg::*;
+  import vector_pkg::*;
   import core_pkg::*;
 (
     input logic    clk_i,
@@ -21,6 +22,10 @@ module core_csrs
     input cflags_t     raise_cflags_i,
     input interrupts_t pending_i,
 
+    input logic           vector_update_i,
+    input vector_update_t vector_update_value_i,
+    input logic           saturate_i,
+
     output interrupts_t enabled_o,
     output logic        interruptible_o,
     output xlen_t       handler_o,  // For the cause in `outcome_i`.
@@ -28,14 +33,19 @@ module core_csrs
     output logic        float_enabled_o,
     output logic [2:0]  frm_o,
     output logic [31:0] seed_o,
+    output logic        vector_enabled_o,
+    output vtype_t      vtype_o,
+    output length_t     vl_o,
+    output length_t     vstart_o,
+    output logic [1:0]  vxrm_o,
 
     output trace_pkg::system_record_t record_o
 );
-  localparam logic [1:0] FloatOff = 2'd0, FloatDirty = 2'd3, MachineMode = 2'd3;
+  localparam logic [1:0] Off = 2'd0, Dirty = 2'd3, MachineMode = 2'd3;
   localparam xlen_t Misa = {2'd2, 36'b0, 26'b00_1000_0000_0001_0001_0010_0001};  // X, M, I, F, A
 
-  logic was_interruptible_q, vectored_q;
-  logic [1:0] float_state_q;
+  logic was_interruptible_q, vectored_q, vxsat;
+  logic [1:0] float_state_q, vector_state_q;
   logic [63:2] vector_base_q, mepc_q;
   logic [5:0] cause_q;
   xlen_t mtval_q, mscratch_q, mstatus, mcause;
@@ -46,14 +56,16 @@ module core_csrs
     mstatus        = '0;
     mstatus[3]     = interruptible_o;
     mstatus[7]     = was_interruptible_q;
+    mstatus[10:9]  = vector_state_q;
     mstatus[12:11] = MachineMode;
     mstatus[14:13] = float_state_q;
-    mstatus[63]    = float_state_q == FloatDirty;
+    mstatus[63]    = float_state_q == Dirty || vector_state_q == Dirty;
   end
 
   assign mcause          = {cause_q[5], 58'b0, cause_q[4:0]};
   assign mepc_o          = {mepc_q, 2'b00};
-  assign float_enabled_o = float_state_q != FloatOff;
+  assign float_enabled_o = float_state_q != Off;
+  assign vector_enabled_o = vector_state_q != Off;
 
   always_comb begin
     automatic logic [4:0] entry = vectored_q && outcome_i.cause[5] ? outcome_i.cause[4:0] : '0;
@@ -65,6 +77,13 @@ module core_csrs
       CsrFflags:      return xlen_t'(fflags_q);
       CsrFrm:         return xlen_t'(frm_o);
       CsrFcsr:        return xlen_t'({frm_o, fflags_q});
+      CsrVstart:      return xlen_t'(vstart_o);
+      CsrVxsat:       return xlen_t'(vxsat);
+      CsrVxrm:        return xlen_t'(vxrm_o);
+      CsrVcsr:        return xlen_t'({vxrm_o, vxsat});
+      CsrVl:          return xlen_t'(vl_o);
+      CsrVtype:       return {vtype_o.illegal, 55'b0, vtype_o.agnostic, 1'b0, vtype_o.width, vtype_o.group};
+      CsrVlenb:       return xlen_t'(Vlen) / 8;
       CsrMstatus:     return mstatus;
       CsrMisa:        return Misa;
       CsrMie:         return xlen_t'(interrupt_bits(enabled_o));
@@ -91,7 +110,8 @@ module core_csrs
   always_ff @(posedge clk_i) begin
     fflags_q <= fflags_q | raise_fflags_i;
     cflags_q <= cflags_q | raise_cflags_i;
-    if (outcome_i.dirties_float || (write_i && csr_is_float(number_i))) float_state_q <= FloatDirty;
+    if (outcome_i.dirties_float || (write_i && csr_is_float(number_i))) float_state_q <= Dirty;
+    if (vector_update_i || (write_i && csr_is_vector(number_i))) vector_state_q <= Dirty;
 
     if (write_i) begin
       case (number_i)
@@ -109,6 +129,7 @@ module core_csrs
         CsrMstatus: begin
           interruptible_o     <= write_value_i[3];
           was_interruptible_q <= write_value_i[7];
+          vector_state_q      <= write_value_i[10:9];
           float_state_q       <= write_value_i[14:13];
         end
         default: ;
@@ -126,9 +147,23 @@ module core_csrs
     if (!rst_ni) begin
       {interruptible_o, was_interruptible_q, enabled_o, vector_base_q, vectored_q} <= '0;
       {mepc_q, cause_q, mtval_q, mscratch_q} <= '0;
-      {float_state_q, frm_o, fflags_q, cflags_q, seed_o} <= '0;
+      {float_state_q, vector_state_q, frm_o, fflags_q, cflags_q, seed_o} <= '0;
     end
   end
+
+  core_vector_csrs u_vector_csrs (
+      .clk_i,
+      .rst_ni,
+      .write_i       ({write_i, number_i, write_value_i}),
+      .update_i      (vector_update_i),
+      .update_value_i(vector_update_value_i),
+      .saturate_i,
+      .vtype_o,
+      .vl_o,
+      .vstart_o,
+      .vxrm_o,
+      .vxsat_o       (vxsat)
+  );
 
   // The trace reads a CSR back in the cycle after it is written.
   logic written_q;
@@ -163,6 +198,9 @@ module core_csrs
     record_o.mcause      = mcause;
     record_o.mtval       = mtval_q;
     record_o.mip         = interrupt_bits(seen_q);
+    record_o.vl          = 16'(vl_o);
+    record_o.vstart      = 16'(vstart_o);
+    record_o.vtype       = {vtype_o.illegal, vtype_o.agnostic, 1'b0, vtype_o.width, vtype_o.group};
     record_o.csr_written = written_q;
     record_o.csr_value   = '0;
     if (written_q) record_o.csr_value = read(written_number_q, counter_values[1]);

@@ -12,6 +12,7 @@ module core_execute
     input logic       flush_i,
     input operands_t  operands_i,
     input logic       float_enabled_i,
+    input logic       vector_enabled_i,
     input logic [2:0] frm_i,
 
     output xlen_t     value_o,    // Combinational, for bypassing.
@@ -48,7 +49,7 @@ module core_execute
   function automatic logic is_illegal();
     logic [2:0] mode = op.instruction.funct3 == RoundDynamic ? frm_i : op.instruction.funct3;
     return decoded.illegal || (decoded.is_float && !float_enabled_i) ||
-           (decoded.rounds && mode > fp_pkg::RoundNearestAway);
+           (decoded.is_vector && !vector_enabled_i) || (decoded.rounds && mode > fp_pkg::RoundNearestAway);
   endfunction
 
   function automatic executed_t execute();

@@ -2,6 +2,7 @@
 package core_pkg;
   import config_pkg::*;
   import isa_pkg::*;
+  import vector_pkg::length_t, vector_pkg::vtype_t;
 
   localparam int unsigned Lanes = IssueWidth;
   localparam int unsigned LaneCountBits = $clog2(Lanes + 1);
@@ -27,7 +28,7 @@ package core_pkg;
   // ---------------------------------------------------------------------------------------------
   // Fetch and selection
 
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     UnitAlu,
     UnitMemory,
     UnitMultiply,
@@ -35,8 +36,20 @@ package core_pkg;
     UnitFloat,
     UnitFloatDivide,
     UnitMatrix,  // Sets a matrix parameter.
-    UnitSystem   // Runs alone in its thread.
+    UnitSystem,  // Waits until its thread has nothing outstanding.
+    UnitVector,
+    UnitVectorConfigure
   } unit_e;
+
+  // No other instruction of the thread issues with it, or before it has committed.
+  function automatic logic runs_alone(unit_e unit);
+    return unit inside {UnitSystem, UnitVectorConfigure};
+  endfunction
+
+  // A verdict_t in the commit stage says how it ends, so it is its thread's last in that stage.
+  function automatic logic is_judged(unit_e unit);
+    return runs_alone(unit) || unit == UnitVector;
+  endfunction
 
   // A late unit starts when its instruction commits, and writes the register some time after.
   function automatic logic is_late(unit_e unit);
@@ -140,6 +153,7 @@ package core_pkg;
     SystemBreak,
     SystemReturn,
     SystemWait,
+    SystemFence,
     SystemFenceI,
     SystemThreadStart,
     SystemThreadStop,
@@ -158,6 +172,7 @@ package core_pkg;
     mem_pkg::mem_op_e memory;
     system_op_e       system;
     logic             is_float;        // Illegal while mstatus.FS is Off.
+    logic             is_vector;       // Illegal while mstatus.VS is Off.
     logic             rounds;          // funct3 is a rounding mode.
   } decoded_t;
 
@@ -198,7 +213,8 @@ package core_pkg;
     StateRunning,
     StateAwaitInterrupt,
     StateAwaitSemaphore,
-    StateAwaitMatrixQueue
+    StateAwaitMatrixQueue,
+    StateAwaitVector
   } thread_state_e;
 
   // What the rest of the core sees of a thread.
@@ -209,19 +225,32 @@ package core_pkg;
     logic          float_enabled;
     logic [2:0]    frm;
     logic [31:0]   seed;
+    logic          vector_enabled;
+    vtype_t        vtype;
+    length_t       vl;
+    length_t       vstart;
+    logic [1:0]    vxrm;
   } status_t;
 
-  // How the system unit ends its instruction.
+  // How the system unit or core_vector ends its instruction.
   typedef struct packed {
     logic          trap;
     cause_e        cause;
-    logic [7:0]    reason;   // mtval
     logic          retry;    // No effect yet: fetch it again.
     logic          refetch;  // Retire, and fetch what follows again.
     logic          returns;
     thread_state_e state;
-    xlen_t         value;
+    xlen_t         value;    // For rd, or for mtval.
   } verdict_t;
+
+  // What a vector instruction does to its thread's CSRs.
+  typedef struct packed {
+    logic    sets_vtype;
+    vtype_t  vtype;
+    logic    sets_vl;
+    length_t vl;
+    length_t vstart;
+  } vector_update_t;
 
   // What one thread committed in a cycle.
   typedef struct packed {

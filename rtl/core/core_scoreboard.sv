@@ -23,6 +23,8 @@ module core_scoreboard
     input register_t    late_rd_i,
     input late_status_t late_status_i,
 
+    input vector_pkg::occupancy_t vector_i,
+
     output hazards_t hazards_o[Threads],
     output claims_t  unavailable_o
 );
@@ -38,7 +40,7 @@ module core_scoreboard
 
   always_comb begin
     for (int thread = 0; thread < Threads; thread++) begin
-      hazards_o[thread] = '{unready: pending_q[thread], late: |pending_q[thread], serial: 1'b0};
+      hazards_o[thread] = '{unready: pending_q[thread], late: |pending_q[thread] || vector_i.busy[thread], serial: 1'b0};
     end
     // A result written in this cycle is in the file by the time its reader gets there.
     if (late_write_i) hazards_o[late_thread_i].unready[late_rd_i] = 1'b0;
@@ -55,25 +57,29 @@ module core_scoreboard
           if (slow || is_late(needs.unit) || needs.rd == FileFloat) begin
             hazards_o[thread].unready[rd] = 1'b1;
           end
-          if (is_late(needs.unit)) hazards_o[thread].late = 1'b1;
-          if (needs.unit == UnitSystem) hazards_o[thread].serial = 1'b1;
+          if (is_late(needs.unit) || needs.unit == UnitVector) hazards_o[thread].late = 1'b1;
+          if (runs_alone(needs.unit)) hazards_o[thread].serial = 1'b1;
         end
       end
     end
   end
 
-  // The late units cannot refuse an instruction, so none is selected unless they will have room.
+  // The late units and the vector unit cannot refuse an instruction, so none is selected unless they
+  // will have room.
   always_comb begin
     automatic logic [3:0] promised = late_status_i.outstanding;
+    automatic logic [7:0] slots = 8'(vector_i.occupied);
     unavailable_o = '0;
     unavailable_o.divider = late_status_i.divider_busy;
     unavailable_o.float_divider = late_status_i.float_divider_busy;
     for (int stage = 0; stage < Stages; stage++) begin
       promised += 4'(claimed[stage].late);
+      slots += 8'(claimed[stage].vector_slot);
       unavailable_o.divider |= claimed[stage].divider;
       unavailable_o.float_divider |= claimed[stage].float_divider;
     end
     unavailable_o.late = promised >= 4'(LateResults);
+    unavailable_o.vector_slot = slots >= 8'(vector_pkg::VectorSlots);
     // A quotient leaves the FP unit through an empty slot of its pipeline.
     unavailable_o.float_pipeline = unavailable_o.float_divider && claimed[Read].float_pipeline;
     unavailable_o.float_write = late_status_i.wants_float_port;

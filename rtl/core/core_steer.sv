@@ -10,6 +10,7 @@ module core_steer
     output xlen_t     memory_address_o,
     output operands_t multiplier_o,
     output operands_t system_o,
+    output operands_t vector_o,
     output operands_t late_o
 );
   always_comb begin
@@ -17,8 +18,9 @@ module core_steer
     memory_address_o = addresses_i[0];
     multiplier_o     = operands_i[0];
     system_o         = operands_i[0];
+    vector_o         = operands_i[0];
     late_o           = operands_i[0];
-    {memory_o.op.valid, multiplier_o.op.valid, system_o.op.valid, late_o.op.valid} = '0;
+    {memory_o.op.valid, multiplier_o.op.valid, system_o.op.valid, vector_o.op.valid, late_o.op.valid} = '0;
 
     for (int lane = 0; lane < Lanes; lane++) begin
       if (operands_i[lane].op.valid) begin
@@ -30,6 +32,7 @@ module core_steer
           end
           UnitMultiply:           multiplier_o = operands_i[lane];
           UnitMatrix, UnitSystem: system_o = operands_i[lane];
+          UnitVector, UnitVectorConfigure: vector_o = operands_i[lane];
           default:                late_o = operands_i[lane];
         endcase
       end

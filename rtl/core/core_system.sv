@@ -1,5 +1,5 @@
 // Carries out, in the commit stage, the instructions that act on more than registers and memory:
-// CSR accesses, mret, wfi, fence.i, thread control, semaphores, matrix commands and the taking of
+// CSR accesses, mret, wfi, fences, thread control, semaphores, matrix commands and the taking of
 // interrupts. Only the MXU makes one wait. Also holds the CSRs that the threads share.
 module core_system
   import config_pkg::*;
@@ -61,7 +61,7 @@ module core_system
   end
 
   function automatic logic commits(system_op_e op);
-    return commit_valid_i && !interrupt_q && op_q == op;
+    return commit_valid_i && occupied_q && !interrupt_q && op_q == op;
   endfunction
 
   // CSRs.
@@ -134,7 +134,7 @@ module core_system
         SystemMatrix: begin
           if (matrix_fault_i != '0) begin
             {verdict_o.trap, verdict_o.cause} = {1'b1, CauseMatrixRefused};
-            verdict_o.reason = matrix_fault_i;
+            verdict_o.value = xlen_t'(matrix_fault_i);
           end else if (matrix_full_i) begin
             {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitMatrixQueue};
           end

@@ -20,6 +20,12 @@ module core_thread
     input logic        posted_i,  // Some semaphore grew.
     input logic        matrix_has_room_i,
 
+    input logic           vector_busy_i,
+    input logic           vector_blocked_i,  // An instruction has begun, so it must end before an interrupt.
+    input logic           vector_update_i,
+    input vector_update_t vector_update_value_i,
+    input logic           saturate_i,
+
     input  csr_t         csr_number_i,
     output xlen_t        csr_value_o,
     input  logic         csr_write_i,
@@ -35,16 +41,20 @@ module core_thread
 );
   thread_state_e state_q;
   interrupts_t enabled, active;
-  logic interruptible, interrupted, wakes, float_enabled;
+  logic interruptible, interrupted, wakes, float_enabled, vector_enabled;
   cause_e interrupt_cause;
   xlen_t handler, mepc;
   logic [2:0] frm;
   logic [31:0] seed;
+  logic [1:0] vxrm;
+  vector_pkg::vtype_t vtype;
+  vector_pkg::length_t vl, vstart;
 
   assign active          = pending_i & enabled;
-  assign interrupted     = interruptible && active != '0;
+  assign interrupted     = interruptible && active != '0 && !vector_blocked_i;
   assign interrupt_cause = active.software ? CauseSoftware : active.timer ? CauseTimer : CauseMemoryError;
-  assign status_o        = {state_q, interrupted, interrupt_cause, float_enabled, frm, seed};
+  assign status_o        = {state_q, interrupted, interrupt_cause, float_enabled, frm, seed,
+                            vector_enabled, vtype, vl, vstart, vxrm};
 
   // A sleeper wakes when its instruction might succeed, and tries it again.
   always_comb begin
@@ -53,6 +63,7 @@ module core_thread
       StateAwaitInterrupt:   wakes = active != '0;
       StateAwaitSemaphore:   wakes = posted_i || interrupted;
       StateAwaitMatrixQueue: wakes = matrix_has_room_i || interrupted;
+      StateAwaitVector:      wakes = !vector_busy_i;
       default:               wakes = 1'b0;
     endcase
   end
@@ -103,6 +114,9 @@ module core_thread
       .raise_fflags_i,
       .raise_cflags_i,
       .pending_i,
+      .vector_update_i,
+      .vector_update_value_i,
+      .saturate_i,
       .enabled_o      (enabled),
       .interruptible_o(interruptible),
       .handler_o      (handler),
@@ -110,6 +124,11 @@ module core_thread
       .float_enabled_o(float_enabled),
       .frm_o          (frm),
       .seed_o         (seed),
+      .vector_enabled_o(vector_enabled),
+      .vtype_o        (vtype),
+      .vl_o           (vl),
+      .vstart_o       (vstart),
+      .vxrm_o         (vxrm),
       .record_o       (system_record_o)
   );
 endmodule

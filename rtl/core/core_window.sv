@@ -58,7 +58,7 @@ module core_window
       automatic position_t position = first + position_t'(place);
       automatic op_t op = op_at(slot_t'(position));
       automatic register_set_t touched = '0;
-      automatic logic alone, must_wait;
+      automatic logic must_wait;
 
       if (place == 0 && interrupted_i) begin
         {op.instruction, op.rd, op.is_interrupt} = {32'b0, 6'b0, 1'b1};
@@ -72,15 +72,14 @@ module core_window
       if (op.needs.has_rs3) touched[{1'b1, op.instruction.funct7[6:2]}] = 1'b1;
       touched[0] = op.rd == '0 && is_late(op.needs.unit);
 
-      alone = op.needs.unit == UnitSystem;
-      must_wait = alone && (place != 0 || hazards_i.late);
+      must_wait = (runs_alone(op.needs.unit) && place != 0) || (op.needs.unit == UnitSystem && hazards_i.late);
       if (open && place == 0 && |(touched & unready)) obstacle_o = ActivityOperand;
       if (open && place == 0 && must_wait) obstacle_o = ActivitySerial;
 
       op.valid = open && position <= position_t'(block_i.last) && !must_wait && !(|(touched & unready));
       offers_o[place] = op;
 
-      open = op.valid && !alone;
+      open = op.valid && !is_judged(op.needs.unit);
       if (op.rd != '0) unready[op.rd] = 1'b1;
     end
   end

@@ -40,7 +40,7 @@ module core_writeback
         record_q.pc          <= pcs_i[lane];
         record_q.instruction <= op.instruction;
         record_q.rd          <= op.rd;
-        record_q.value       <= op.needs.unit == UnitSystem ? system_value_i : executed_i[lane].value;
+        record_q.value       <= is_judged(op.needs.unit) ? system_value_i : executed_i[lane].value;
       end
       record_q.valid  <= rst_ni && (retires_i[lane] || traps_i[lane]);
       record_q.trap   <= traps_i[lane];

@@ -3,6 +3,7 @@
 package decode_pkg;
   import mem_pkg::*;
   import isa_pkg::*;
+  import vector_pkg::*;
   import core_pkg::*;
 
   // funct3 of the base integer operations, in their register and immediate forms.
@@ -143,6 +144,7 @@ package decode_pkg;
     if (in.funct3[1:0] != 2'b00) begin
       out.system   = SystemCsr;
       out.is_float = csr_is_float(number);
+      out.is_vector = csr_is_vector(number);
       out.illegal  = !csr_exists(number) || (writes_csr(in) && number[11:10] == 2'b11);
     end else begin
       case (in)
@@ -180,10 +182,21 @@ package decode_pkg;
     return out;
   endfunction
 
+  // core_vector judges the rest.
+  function automatic decoded_t decode_vector_class(instruction_t in);
+    decoded_t out = '0;
+    out.is_vector = 1'b1;
+    if (in.opcode == OpVector) out.is_float = in.funct3 inside {OpFvv, OpFvf};
+    if (in.opcode == OpVectorCustom) out.is_float = in.funct3 != CustomVectorZip;
+    return out;
+  endfunction
+
   function automatic decoded_t decode(instruction_t in);
     /* verilator no_inline_task */
     decoded_t out = '0;
+    if (in.opcode inside {OpLoadFp, OpStoreFp} && is_vector_width(in.funct3)) return decode_vector_class(in);
     case (in.opcode)
+      OpVector, OpVectorCustom: out = decode_vector_class(in);
       OpReg, OpReg32: out = decode_register(in);
       OpImm, OpImm32: out = decode_immediate(in);
       OpAtomic:       out = decode_atomic(in);
@@ -194,7 +207,7 @@ package decode_pkg;
       OpAuipc:        {out.immediate, out.pc_relative} = {immediate_u(in), 1'b1};
       OpJal:          {out.immediate, out.pc_relative} = {immediate_j(in), 1'b1};
       OpJalr:         {out.immediate, out.illegal} = {immediate_i(in), in.funct3 != 3'd0};
-      OpFence:        {out.system, out.illegal} = {SystemFenceI, in.funct3 > 3'd1};
+      OpFence:        {out.system, out.illegal} = {in.funct3[0] ? SystemFenceI : SystemFence, in.funct3 > 3'd1};
       OpBranch: begin
         out.immediate = immediate_b(in);
         out.pc_relative = 1'b1;

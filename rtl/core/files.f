@@ -1,6 +1,8 @@
-lint_waivers.sv
 isa_pkg.sv
+../vector/vector_pkg.sv
 core_pkg.sv
+../vector/vector_shape_pkg.sv
+../vector/vector_decode_pkg.sv
 needs_pkg.sv
 decode_pkg.sv
 issue_pkg.sv
@@ -24,9 +26,12 @@ core_divider.sv
 core_late.sv
 core_semaphores.sv
 core_system.sv
+core_vector.sv
+core_vector_order.sv
 core_commit.sv
 core_writeback.sv
 core_counters.sv
+core_vector_csrs.sv
 core_csrs.sv
 core_thread.sv
 core.sv

@@ -55,6 +55,8 @@ package isa_pkg;
 
   typedef logic [11:0] csr_t;
   localparam csr_t CsrFflags = 12'h001, CsrFrm = 12'h002, CsrFcsr = 12'h003;
+  localparam csr_t CsrVstart = 12'h008, CsrVxsat = 12'h009, CsrVxrm = 12'h00A, CsrVcsr = 12'h00F;
+  localparam csr_t CsrVl = 12'hC20, CsrVtype = 12'hC21, CsrVlenb = 12'hC22;
   localparam csr_t CsrMstatus = 12'h300, CsrMisa = 12'h301, CsrMie = 12'h304, CsrMtvec = 12'h305;
   localparam csr_t CsrMcountinhibit = 12'h320, CsrMhpmevent3 = 12'h323, CsrMhpmevent31 = 12'h33F;
   localparam csr_t CsrMscratch = 12'h340, CsrMepc = 12'h341, CsrMcause = 12'h342;
@@ -70,8 +72,17 @@ package isa_pkg;
 
   localparam int unsigned Semaphores = 32;
 
+  function automatic logic csr_is_vector(csr_t number);
+    return number inside {[CsrVstart : CsrVxrm], CsrVcsr, [CsrVl : CsrVlenb]};
+  endfunction
+
+  // LOAD-FP and STORE-FP hold the vector accesses under these widths.
+  function automatic logic is_vector_width(logic [2:0] funct3);
+    return funct3 == 3'd0 || funct3 >= 3'd5;
+  endfunction
+
   function automatic logic csr_exists(csr_t number);
-    return number inside {
+    return csr_is_vector(number) || number inside {
       [CsrFflags : CsrFcsr], CsrMstatus, CsrMisa, CsrMie, CsrMtvec, CsrMcountinhibit,
       [CsrMhpmevent3 : CsrMhpmevent31], [CsrMscratch : CsrMip], [CsrTselect : CsrTdata3],
       CsrEccCount, CsrEccFault, [CsrSeed : CsrMatrixFlags], CsrMcycle,

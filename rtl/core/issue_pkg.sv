@@ -6,7 +6,8 @@ package issue_pkg;
   typedef struct packed {
     logic memory;        // The scalar port, or the MXU's: either may hold up commit.
     logic multiplier;
-    logic system;
+    logic system;        // The commit stage's one verdict.
+    logic vector_slot;      // A slot in the vector unit.
     logic late;          // The way into the late units.
     logic divider;
     logic float_divider;
@@ -20,7 +21,8 @@ package issue_pkg;
     claims_t claims;
     claims.memory         = needs.unit inside {UnitMemory, UnitMatrix, UnitSystem};
     claims.multiplier     = needs.unit == UnitMultiply;
-    claims.system         = needs.unit inside {UnitMatrix, UnitSystem};
+    claims.system         = needs.unit == UnitMatrix || is_judged(needs.unit);
+    claims.vector_slot      = needs.unit == UnitVector;
     claims.late           = is_late(needs.unit);
     claims.divider        = needs.unit == UnitDivide;
     claims.float_divider  = needs.unit == UnitFloatDivide;
@@ -33,7 +35,7 @@ package issue_pkg;
   // What a thread's earlier instructions forbid.
   typedef struct packed {
     register_set_t unready;  // Results that cannot be bypassed in time. Bit 0 is a late write to x0.
-    logic          late;     // A late result is outstanding.
+    logic          late;     // A late result or a vector instruction is outstanding.
     logic          serial;   // An instruction that runs alone has not committed.
   } hazards_t;
 

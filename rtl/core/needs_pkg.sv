@@ -2,6 +2,7 @@
 // need not be right about an illegal instruction, which traps before it uses any of them.
 package needs_pkg;
   import isa_pkg::*;
+  import vector_pkg::*;
   import core_pkg::*;
 
   function automatic needs_t uses(unit_e unit, file_e rd, file_e rs1, file_e rs2);
@@ -33,10 +34,30 @@ package needs_pkg;
     endcase
   endfunction
 
+  function automatic needs_t vector_needs(logic [2:0] funct3, logic [6:0] funct7);
+    logic to_scalar = funct7[6:1] == 6'b010000;
+    case (funct3)
+      OpIvx, OpMvx: return uses(UnitVector, FileNone, FileInt, FileNone);
+      OpFvf:        return uses(UnitVector, FileNone, FileFloat, FileNone);
+      OpMvv:        return uses(UnitVector, to_scalar ? FileInt : FileNone, FileNone, FileNone);
+      OpFvv:        return uses(UnitVector, to_scalar ? FileFloat : FileNone, FileNone, FileNone);
+      OpConfigure: begin
+        return uses(UnitVectorConfigure, FileInt, funct7[6:5] == 2'b11 ? FileNone : FileInt,
+                    funct7[6:5] == 2'b10 ? FileInt : FileNone);
+      end
+      default:      return uses(UnitVector, FileNone, FileNone, FileNone);
+    endcase
+  endfunction
+
   function automatic needs_t needs_of(logic [6:0] opcode, logic [2:0] funct3, logic [6:0] funct7);
     /* verilator no_inline_task */
     unit_e arithmetic = funct7 != 7'd1 ? UnitAlu : funct3[2] ? UnitDivide : UnitMultiply;
+    if (opcode inside {OpLoadFp, OpStoreFp} && is_vector_width(funct3)) begin
+      return uses(UnitVector, FileNone, FileInt, funct7[2:1] == 2'b10 ? FileInt : FileNone);
+    end
     case (opcode)
+      OpVector:               return vector_needs(funct3, funct7);
+      OpVectorCustom:         return uses(UnitVector, FileNone, funct3[1] ? FileNone : FileInt, FileNone);
       OpLui, OpAuipc, OpJal:  return uses(UnitAlu, FileInt, FileNone, FileNone);
       OpImm, OpImm32, OpJalr: return uses(UnitAlu, FileInt, FileInt, FileNone);
       OpReg, OpReg32:         return uses(arithmetic, FileInt, FileInt, FileInt);
@@ -48,7 +69,7 @@ package needs_pkg;
       OpAtomic:               return uses(UnitMemory, FileInt, FileInt, FileInt);
       OpFp:                   return float_needs(funct7[6:2], funct3[0]);
       OpCustom:               return custom_needs(funct3, funct7);
-      OpFence:  return uses(funct3[0] ? UnitSystem : UnitAlu, FileNone, FileNone, FileNone);
+      OpFence:                return uses(UnitSystem, FileNone, FileNone, FileNone);
       OpSystem: return uses(UnitSystem, FileInt, funct3[2] ? FileNone : FileInt, FileNone);
       OpMadd, OpMsub, OpNmsub, OpNmadd: begin
         return '{unit: UnitFloat, rd: FileFloat, rs1: FileFloat, rs2: FileFloat, has_rs3: 1'b1};

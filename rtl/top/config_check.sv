@@ -1,4 +1,4 @@
-// Stops elaboration if the core cannot be built in this configuration. The SRAM and the MXU check
+// Stops elaboration if the core or the vector unit cannot be built in this configuration. The SRAM and the MXU check
 // their own sizes.
 module config_check
   import config_pkg::*;
@@ -21,5 +21,17 @@ module config_check
   end
   if (!is_power_of_two(Cfg.branch_counters, Cfg.fetch_bytes, 1 << 16)) begin : g_branch_counters
     $fatal(1, "branch_counters must be a power of two from fetch_bytes to 65536");
+  end
+  if (!is_power_of_two(Vlen, 128, 512)) begin : g_vlen
+    $fatal(1, "vlen must be 128, 256 or 512");
+  end
+  if (!is_power_of_two(Cfg.vector_lanes, 1, Vlen / 32) || RowBytes > LineBytes) begin : g_vector_lanes
+    $fatal(1, "vector_lanes must be a power of two, at most vlen / 32 and line_bytes / 4");
+  end
+  if (!is_power_of_two(Cfg.vector_loaders, 1, 2)) begin : g_vector_loaders
+    $fatal(1, "vector_loaders must be 1 or 2");
+  end
+  if (!is_power_of_two(Cfg.vector_slots, 2, 32)) begin : g_vector_slots
+    $fatal(1, "vector_slots must be a power of two from 2 to 32");
   end
 endmodule

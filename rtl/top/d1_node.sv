@@ -1,4 +1,4 @@
-// One node: the scalar core and the MXU around their SRAM, with a port for the host.
+// One node: the scalar core, the vector unit and the MXU around their SRAM, with a port for the host.
 //
 // After reset, `ready_o` rises once the memories have cleared themselves. The host then loads a
 // program and boots threads; its port keeps working while they run.
@@ -29,16 +29,18 @@ module d1_node
     input  line_write_t host_write_i,
 
     output logic mxu_busy_o,
+    output logic vector_busy_o,
 
     // For the lockstep checker. Leave them open in a chip.
     output core_trace_t        core_trace_o,
     output sram_trace_t        sram_trace_o,
+    output vector_trace_t      vector_trace_o,
     output completion_record_t completion_trace_o
 );
   config_check u_config_check ();
 
-  logic core_ready, sram_ready;
-  assign ready_o = core_ready && sram_ready;
+  logic core_ready, vector_ready, sram_ready;
+  assign ready_o = core_ready && vector_ready && sram_ready;
 
   logic scalar_valid, scalar_ready;
   scalar_request_t scalar_request;
@@ -55,6 +57,51 @@ module d1_node
   logic [7:0] matrix_fault;
   logic [4:0] done_semaphore;
   fp_pkg::cflags_t done_flags;
+
+  logic dispatch_valid;
+  vector_pkg::dispatch_t dispatch;
+  vector_pkg::vector_modes_t vector_modes[Threads];
+  vector_pkg::occupancy_t occupancy;
+  vector_pkg::finish_t finish;
+  vector_pkg::reply_t replies[Threads];
+
+  assign vector_busy_o = occupancy.busy != '0;
+
+  // The MXU and the vector unit share the two load ports and the store port.
+  logic [1:0] mxu_read_valid, mxu_read_ready, vector_read_valid, vector_read_ready;
+  offset_t [1:0] mxu_read_offset, vector_read_offset;
+  logic mxu_write_valid, mxu_write_ready, vector_write_valid, vector_write_ready;
+  line_write_t mxu_write, vector_write;
+
+  for (genvar port = 0; port < 2; port++) begin : g_load_port
+    port_sharer #(
+        .request_t(offset_t)
+    ) u_sharer (
+        .clk_i,
+        .rst_ni,
+        .valid_i  ({vector_read_valid[port], mxu_read_valid[port]}),
+        .ready_o  ({vector_read_ready[port], mxu_read_ready[port]}),
+        .first_i  (mxu_read_offset[port]),
+        .second_i (vector_read_offset[port]),
+        .valid_o  (read_valid[ReadLoad0+port]),
+        .ready_i  (read_ready[ReadLoad0+port]),
+        .request_o(read_offset[ReadLoad0+port])
+    );
+  end
+
+  port_sharer #(
+      .request_t(line_write_t)
+  ) u_store_sharer (
+      .clk_i,
+      .rst_ni,
+      .valid_i  ({vector_write_valid, mxu_write_valid}),
+      .ready_o  ({vector_write_ready, mxu_write_ready}),
+      .first_i  (mxu_write),
+      .second_i (vector_write),
+      .valid_o  (write_valid[WriteStore]),
+      .ready_i  (write_ready[WriteStore]),
+      .request_o(write[WriteStore])
+  );
 
   core u_core (
       .clk_i,
@@ -81,7 +128,33 @@ module d1_node
       .done_ready_o     (done_ready),
       .done_semaphore_i (done_semaphore),
       .done_flags_i     (done_flags),
+      .vector_valid_o   (dispatch_valid),
+      .vector_dispatch_o(dispatch),
+      .vector_modes_o   (vector_modes),
+      .vector_occupancy_i(occupancy),
+      .vector_finish_i  (finish),
+      .vector_replies_i (replies),
       .trace_o          (core_trace_o)
+  );
+
+  vector_unit u_vector (
+      .clk_i,
+      .rst_ni,
+      .ready_o         (vector_ready),
+      .dispatch_valid_i(dispatch_valid),
+      .dispatch_i      (dispatch),
+      .modes_i         (vector_modes),
+      .occupancy_o     (occupancy),
+      .finish_o        (finish),
+      .replies_o       (replies),
+      .read_valid_o    (vector_read_valid),
+      .read_ready_i    (vector_read_ready),
+      .read_offset_o   (vector_read_offset),
+      .read_data_i     (read_data[ReadLoad1:ReadLoad0]),
+      .write_valid_o   (vector_write_valid),
+      .write_ready_i   (vector_write_ready),
+      .write_o         (vector_write),
+      .trace_o         (vector_trace_o)
   );
 
   mxu #(
@@ -109,15 +182,15 @@ module d1_node
       .done_ready_i    (done_ready),
       .done_semaphore_o(done_semaphore),
       .done_cflags_o   (done_flags),
-      .read_valid_o    (read_valid[ReadLoad1:ReadLoad0]),
-      .read_ready_i    (read_ready[ReadLoad1:ReadLoad0]),
-      .read_offset_o   (read_offset[ReadLoad1:ReadLoad0]),
+      .read_valid_o    (mxu_read_valid),
+      .read_ready_i    (mxu_read_ready),
+      .read_offset_o   (mxu_read_offset),
       .read_data_i     (read_data[ReadLoad1:ReadLoad0]),
-      .write_valid_o   (write_valid[WriteStore]),
-      .write_ready_i   (write_ready[WriteStore]),
-      .write_offset_o  (write[WriteStore].offset),
-      .write_mask_o    (write[WriteStore].mask),
-      .write_data_o    (write[WriteStore].data)
+      .write_valid_o   (mxu_write_valid),
+      .write_ready_i   (mxu_write_ready),
+      .write_offset_o  (mxu_write.offset),
+      .write_mask_o    (mxu_write.mask),
+      .write_data_o    (mxu_write.data)
   );
 
   sram u_sram (

@@ -1,7 +1,10 @@
+lint_waivers.sv
 -F ../common/files.f
 -F ../fp/files.f
 -F ../mem/files.f
 -F ../mxu/files.f
 -F ../core/files.f
+-F ../vector/files.f
+port_sharer.sv
 config_check.sv
 d1_node.sv

@@ -25,6 +25,14 @@ package vector_pkg;
   typedef logic [1:0] width_t;         // log2 of an element's bytes.
   typedef logic signed [2:0] group_t;  // log2 of LMUL.
 
+  // The vtype CSR. Under `illegal` the rest is 0.
+  typedef struct packed {
+    logic       illegal;
+    logic [1:0] agnostic;
+    width_t     width;
+    group_t     group;
+  } vtype_t;
+
   typedef enum logic [2:0] {
     PipeArithmetic,  // Element by element, mask logic, vmv<n>r and reductions.
     PipePermute,     // Slides, gathers, vcompress, vzip, scalar moves, and the unary mask instructions.
@@ -47,6 +55,8 @@ package vector_pkg;
   localparam logic [2:0] OpIvv = 3'd0, OpFvv = 3'd1, OpMvv = 3'd2, OpIvi = 3'd3;
   localparam logic [2:0] OpIvx = 3'd4, OpFvf = 3'd5, OpMvx = 3'd6, OpConfigure = 3'd7;
   localparam logic [2:0] CustomVectorNarrow = 3'd0, CustomVectorWiden = 3'd1, CustomVectorZip = 3'd2;
+  // The vs2 field of a contiguous access.
+  localparam logic [4:0] AccessWhole = 5'h08, AccessMask = 5'h0B, AccessFaultFirst = 5'h10;
 
   // A legal instruction, with the state that it found.
   typedef struct packed {
@@ -106,9 +116,55 @@ package vector_pkg;
 
   // What a blocking instruction hands back to the core, with its `done`.
   typedef struct packed {
+    thread_t thread;
     logic    faulted;
     logic    misaligned;  // Else the element is outside SRAM.
     length_t element;     // The one that faulted, even in a fault-only-first load.
     xlen_t   value;       // Its address; or the value for rd, sign-extended.
   } reply_t;
+
+  // Bytes of SRAM, `past` excluded.
+  typedef struct packed {
+    logic [24:0] first;
+    logic [24:0] past;
+  } span_t;
+
+  function automatic logic overlap(span_t a, span_t b);
+    return a.first < b.past && b.first < a.past;
+  endfunction
+
+  // From the core to the unit.
+  typedef struct packed {
+    vector_command_t command;
+    vreg_set_t       reads;
+    vreg_set_t       writes;
+    span_t           span;      // Of a PipeLoad or PipeStore.
+    xlen_t           stride;
+    logic            blocking;  // Its thread sleeps until the reply.
+  } dispatch_t;
+
+  // The CSRs that cannot change while their thread has instructions in the unit.
+  typedef struct packed {
+    round_e      frm;
+    logic [1:0]  vxrm;
+    logic [31:0] seed;
+    length_t     vstart;
+  } vector_modes_t;
+
+  // What the unit holds.
+  typedef struct packed {
+    logic [$clog2(VectorSlots):0] occupied;
+    logic [Threads-1:0]           busy;
+    logic [Threads-1:0]           loading;
+    logic [Threads-1:0]           storing;
+  } occupancy_t;
+
+  // The oldest instruction leaves the unit.
+  typedef struct packed {
+    logic    valid;
+    thread_t thread;
+    fflags_t fflags;
+    cflags_t cflags;
+    logic    saturated;
+  } finish_t;
 endpackage

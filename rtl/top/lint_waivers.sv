@@ -3,5 +3,6 @@
 `ifdef VERILATOR
 `verilator_config
 lint_off -rule UNUSEDSIGNAL -file "*core/*" -match "Bits of * are not used*"
+lint_off -rule UNUSEDSIGNAL -file "*vector/*" -match "Bits of * are not used*"
 `verilog
 `endif

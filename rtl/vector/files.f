@@ -1,0 +1,6 @@
+-F arithmetic/files.f
+-F permute/files.f
+-F memory/files.f
+vector_register_file.sv
+vector_slots.sv
+vector_unit.sv

@@ -1,0 +1,272 @@
+// The vector unit. It takes instructions once they have committed, and runs them in pipes that
+// overlap and chain, while the scalar threads go on. docs/vector.md describes it.
+//
+//   dispatch -> slots -+-> arithmetic or permute <-+
+//                      +-> loaders   <- SRAM ------+- registers
+//                      +-> storer    -> SRAM ------+
+//                      +-> elements <-> SRAM ------+
+module vector_unit
+  import config_pkg::*;
+  import mem_pkg::*;
+  import vector_pkg::*;
+(
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic ready_o,  // The registers have been cleared.
+
+    input  logic          dispatch_valid_i,  // Only while `occupancy_o` shows a free slot.
+    input  dispatch_t     dispatch_i,
+    input  vector_modes_t modes_i  [Threads],
+    output occupancy_t    occupancy_o,
+    output finish_t       finish_o,
+    output reply_t        replies_o[Threads],  // Of each thread's last blocking instruction.
+
+    // Data follows a grant by exactly one cycle.
+    output logic    [1:0] read_valid_o,
+    input  logic    [1:0] read_ready_i,
+    output offset_t [1:0] read_offset_o,
+    input  line_t   [1:0] read_data_i,
+    output logic          write_valid_o,
+    input  logic          write_ready_i,
+    output line_write_t   write_o,
+
+    output trace_pkg::vector_trace_t trace_o
+);
+  localparam int unsigned Compute = 0, Storer = 1, Elements = 2, FirstLoader = 3;
+  localparam int unsigned Pipes = FirstLoader + Loaders;
+  localparam int unsigned WritePorts = trace_pkg::VectorWritePorts;
+  typedef logic [$clog2(Pipes)-1:0] pipe_t;
+
+  // Dispatch. Loads take the loaders in turn.
+  logic second_loader_q;
+  pipe_t dispatch_pipe;
+  xlen_t strides_q[Threads];
+
+  always_comb begin
+    case (dispatch_i.command.pipe)
+      PipeLoad:    dispatch_pipe = pipe_t'(FirstLoader) + pipe_t'(second_loader_q);
+      PipeStore:   dispatch_pipe = pipe_t'(Storer);
+      PipeElement: dispatch_pipe = pipe_t'(Elements);
+      default:     dispatch_pipe = pipe_t'(Compute);
+    endcase
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dispatch_valid_i && dispatch_i.blocking) strides_q[dispatch_i.command.thread] <= dispatch_i.stride;
+    if (dispatch_valid_i && dispatch_i.command.pipe == PipeLoad) second_loader_q <= !second_loader_q;
+    if (!rst_ni || Loaders == 1) second_loader_q <= 1'b0;
+  end
+
+  logic [Pipes-1:0] valid, ready;
+  vector_command_t commands[Pipes];
+  vector_op_t ops[Pipes];
+  tag_t tags[Pipes], dispatch_tag, finish_tag;
+  permits_t permits[Pipes];
+  vreg_set_t released[Pipes];
+  done_t dones[Pipes];
+  mask_t thread_masks[Threads], masks[Pipes];
+  row_read_t reads[5];
+  row_t rows[5];
+  row_write_t writes[WritePorts];
+
+  vector_slots #(
+      .Pipes     (Pipes),
+      .WritePorts(WritePorts)
+  ) u_slots (
+      .clk_i,
+      .rst_ni,
+      .dispatch_valid_i,
+      .dispatch_i,
+      .dispatch_pipe_i(dispatch_pipe),
+      .dispatch_tag_o (dispatch_tag),
+      .occupancy_o,
+      .valid_o        (valid),
+      .ready_i        (ready),
+      .commands_o     (commands),
+      .tags_o         (tags),
+      .permits_o      (permits),
+      .released_i     (released),
+      .dones_i        (dones),
+      .writes_i       (writes),
+      .finish_o,
+      .finish_tag_o   (finish_tag)
+  );
+
+  for (genvar pipe = 0; pipe < Pipes; pipe++) begin : g_pipe
+    thread_t thread;
+    vector_modes_t modes;
+
+    assign thread = commands[pipe].thread;
+    assign modes = modes_i[thread];
+    assign masks[pipe] = thread_masks[thread];
+    assign ops[pipe] = '{
+        command: commands[pipe],
+        tag: tags[pipe],
+        frm: modes.frm,
+        vxrm: modes.vxrm,
+        seed: modes.seed,
+        stride: strides_q[thread],
+        vstart: modes.vstart
+    };
+  end
+
+  vector_register_file #(
+      .ReadPorts (5),
+      .WritePorts(WritePorts)
+  ) u_registers (
+      .clk_i,
+      .rst_ni,
+      .ready_o,
+      .reads_i (reads),
+      .rows_o  (rows),
+      .writes_i(writes),
+      .masks_o (thread_masks)
+  );
+
+  // Arithmetic and permutation share their ports, so one starts only when the other is idle.
+  logic permutes, arithmetic_valid, arithmetic_ready, arithmetic_idle;
+  logic permute_valid, permute_ready, permute_idle;
+  vreg_set_t arithmetic_released;
+  row_read_t arithmetic_reads[3], permute_reads[3];
+  row_t compute_rows[3];
+  row_write_t arithmetic_write, permute_write, compute_write;
+  done_t arithmetic_done, permute_done;
+  reply_t permute_reply, element_reply;
+
+  assign permutes          = commands[Compute].pipe == PipePermute;
+  assign arithmetic_valid  = valid[Compute] && !permutes && permute_idle;
+  assign permute_valid     = valid[Compute] && permutes && arithmetic_idle;
+  assign ready[Compute]    = (arithmetic_valid && arithmetic_ready) || (permute_valid && permute_ready);
+  assign released[Compute] = arithmetic_valid ? arithmetic_released : '0;
+  assign dones[Compute]    = permute_done.valid ? permute_done : arithmetic_done;
+  assign compute_write     = permute_write.valid ? permute_write : arithmetic_write;
+
+  for (genvar port = 0; port < 3; port++) begin : g_compute_port
+    assign reads[port]        = permutes ? permute_reads[port] : arithmetic_reads[port];
+    assign compute_rows[port] = rows[port];
+  end
+
+  vector_arithmetic u_arithmetic (
+      .clk_i,
+      .rst_ni,
+      .op_valid_i(arithmetic_valid),
+      .op_ready_o(arithmetic_ready),
+      .op_i      (ops[Compute]),
+      .permits_i (permits[Compute]),
+      .mask_i    (masks[Compute]),
+      .released_o(arithmetic_released),
+      .reads_o   (arithmetic_reads),
+      .rows_i    (compute_rows),
+      .write_o   (arithmetic_write),
+      .done_o    (arithmetic_done),
+      .idle_o    (arithmetic_idle)
+  );
+
+  vector_permute u_permute (
+      .clk_i,
+      .rst_ni,
+      .op_valid_i(permute_valid),
+      .op_ready_o(permute_ready),
+      .op_i      (ops[Compute]),
+      .permits_i (permits[Compute]),
+      .mask_i    (masks[Compute]),
+      .reads_o   (permute_reads),
+      .rows_i    (compute_rows),
+      .write_o   (permute_write),
+      .done_o    (permute_done),
+      .reply_o   (permute_reply),
+      .idle_o    (permute_idle)
+  );
+
+  // Memory. Its arrays are indexed by pipe, less one.
+  vector_op_t memory_ops[Pipes-1];
+  permits_t memory_permits[Pipes-1];
+  mask_t memory_masks[Pipes-1];
+  vreg_set_t memory_released[Pipes-1];
+  done_t memory_dones[Pipes-1];
+  row_read_t memory_reads[2];
+  row_t memory_rows[2];
+  row_write_t load_writes[Loaders];
+  logic [Loaders-1:0] load_write_ready;
+  tag_t [1:0] read_tags;
+  tag_t write_tag;
+
+  for (genvar pipe = Storer; pipe < Pipes; pipe++) begin : g_memory_pipe
+    assign memory_ops[pipe-1]     = ops[pipe];
+    assign memory_permits[pipe-1] = permits[pipe];
+    assign memory_masks[pipe-1]   = masks[pipe];
+    assign released[pipe]         = memory_released[pipe-1];
+    assign dones[pipe]            = memory_dones[pipe-1];
+  end
+
+  for (genvar port = 0; port < 2; port++) begin : g_memory_port
+    assign reads[3+port]     = memory_reads[port];
+    assign memory_rows[port] = rows[3+port];
+  end
+
+  vector_memory u_memory (
+      .clk_i,
+      .rst_ni,
+      .op_valid_i       (valid[Pipes-1:Storer]),
+      .op_ready_o       (ready[Pipes-1:Storer]),
+      .ops_i            (memory_ops),
+      .permits_i        (memory_permits),
+      .masks_i          (memory_masks),
+      .released_o       (memory_released),
+      .dones_o          (memory_dones),
+      .reply_o          (element_reply),
+      .reads_o          (memory_reads),
+      .rows_i           (memory_rows),
+      .writes_o         (load_writes),
+      .writes_ready_i   (load_write_ready),
+      .sram_read_valid_o(read_valid_o),
+      .sram_read_ready_i(read_ready_i),
+      .sram_read_offset_o(read_offset_o),
+      .sram_read_tag_o  (read_tags),
+      .sram_read_data_i (read_data_i),
+      .sram_write_valid_o(write_valid_o),
+      .sram_write_ready_i(write_ready_i),
+      .sram_write_o     (write_o),
+      .sram_write_tag_o (write_tag)
+  );
+
+  // With one loader the file has a single write port, so that it can be LUT RAM.
+  if (WritePorts == 1) begin : g_one_write_port
+    assign writes[0]        = compute_write.valid ? compute_write : load_writes[0];
+    assign load_write_ready = !compute_write.valid;
+  end else begin : g_write_port_each
+    assign writes[0]        = compute_write;
+    assign load_write_ready = '1;
+    for (genvar loader = 0; loader < Loaders; loader++) begin : g_loader
+      assign writes[1+loader] = load_writes[loader];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (permute_done.valid) replies_o[permute_reply.thread] <= permute_reply;
+    if (dones[Elements].valid) replies_o[element_reply.thread] <= element_reply;
+  end
+
+  always_ff @(posedge clk_i) begin
+    trace_o.dispatch <= {dispatch_valid_i, dispatch_i.command.thread, 8'(dispatch_tag), dispatch_i.blocking};
+    trace_o.store    <= {write_valid_o && write_ready_i, 8'(write_tag)};
+    trace_o.finish   <= {finish_o.valid, 8'(finish_tag), finish_o.fflags, finish_o.cflags, finish_o.saturated};
+    for (int port = 0; port < 2; port++) begin
+      trace_o.loads[port] <= {read_valid_o[port] && read_ready_i[port], 8'(read_tags[port])};
+    end
+    for (int port = 0; port < WritePorts; port++) begin
+      if (writes[port].valid) begin
+        trace_o.writes[port] <= '{
+            valid: 1'b1,
+            tag: 8'(writes[port].tag),
+            thread: writes[port].thread,
+            offset: 16'(32'(writes[port].row) * RowBytes),
+            mask: writes[port].mask,
+            data: writes[port].data
+        };
+      end else begin
+        trace_o.writes[port].valid <= 1'b0;
+      end
+    end
+  end
+endmodule
