@@ -1,0 +1,13 @@
+lint_waivers.sv
+vector_integer_pkg.sv
+vector_estimate_pkg.sv
+vector_arithmetic_pkg.sv
+vector_arithmetic_decoder.sv
+vector_stepper.sv
+vector_extender.sv
+vector_reducer.sv
+vector_integer_unit.sv
+vector_integer_divider.sv
+vector_lane.sv
+vector_packer.sv
+vector_arithmetic.sv

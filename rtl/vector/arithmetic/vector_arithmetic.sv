@@ -1,0 +1,252 @@
+// The vector unit's arithmetic pipe: element-wise instructions, mask logic, whole-register moves
+// and reductions. It issues a beat in every cycle that the permits allow, with no gap between
+// instructions, and nothing stalls a beat after that. Divisions and reductions hold the issue.
+//
+//   stage   0                                           1 to 4     5            6
+//           decoder -> stepper -> rows -> extenders -+-> lanes ----> packer -+-> write_o, done_o
+//                                                    +-- reducer <-----------+
+module vector_arithmetic
+  import config_pkg::*;
+  import fp_pkg::*;
+  import vector_pkg::*;
+  import vector_integer_pkg::*;
+  import vector_arithmetic_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic       op_valid_i,
+    output logic       op_ready_o,
+    input  vector_op_t op_i,
+    input  permits_t   permits_i,
+    input  mask_t      mask_i,
+    output vreg_set_t  released_o,  // Registers that the shown instruction will not read again.
+
+    output row_read_t  reads_o[3],
+    input  row_t       rows_i [3],
+    output row_write_t write_o,
+    output done_t      done_o,
+    output logic       idle_o
+);
+  function automatic logic [31:0] repeated(logic [31:0] scalar, width_t width);
+    return width == Width8 ? {4{scalar[7:0]}} : width == Width16 ? {2{scalar[15:0]}} : scalar;
+  endfunction
+
+  // Stage 0: the current beat and its operands.
+  arithmetic_plan_t plan;
+  row_index_t number, result_row;
+  row_mask_t body, active, element_flags;
+  lane_words_t a, b;
+  logic advance, last, permitted, completes;
+
+  vector_arithmetic_decoder u_decoder (
+      .valid_i(op_valid_i),
+      .op_i,
+      .plan_o (plan)
+  );
+
+  vector_stepper u_stepper (
+      .clk_i,
+      .rst_ni,
+      .valid_i     (op_valid_i),
+      .command_i   (op_i.command),
+      .plan_i      (plan),
+      .permits_i,
+      .mask_i,
+      .advance_i   (advance),
+      .restart_i   (op_ready_o),
+      .number_o    (number),
+      .last_o      (last),
+      .permitted_o (permitted),
+      .released_o,
+      .reads_o,
+      .result_row_o(result_row),
+      .completes_o (completes),
+      .body_o      (body),
+      .active_o    (active),
+      .flags_o     (element_flags)
+  );
+
+  vector_extender u_a_extender (
+      .valid_i    (op_valid_i),
+      .row_i      (rows_i[0]),
+      .part_i     (number[1:0]),
+      .from_i     (plan.a_width),
+      .to_i       (plan.lane_op.width),
+      .is_signed_i(plan.lane_op.integer_op.a_signed),
+      .is_bf16_i  (plan.from_bf16),
+      .words_o    (a)
+  );
+
+  vector_extender u_b_extender (
+      .valid_i    (op_valid_i),
+      .row_i      (plan.b.used ? rows_i[1] : {VectorLanes{repeated(plan.scalar, plan.b_width)}}),
+      .part_i     (number[1:0]),
+      .from_i     (plan.b_width),
+      .to_i       (plan.lane_op.width),
+      .is_signed_i(plan.lane_op.integer_op.b_signed),
+      .is_bf16_i  (plan.from_bf16),
+      .words_o    (b)
+  );
+
+  // The beats in flight, by stage.
+  logic [ResultStage:1] valid_q;
+  arithmetic_beat_t beats_q[1:ResultStage];
+  lane_words_t results;
+
+  logic empty, reduces, reducer_ready, reducer_step, reducer_advances, reducer_finishes;
+  lane_words_t incoming, partial;
+  row_mask_t incoming_present, partial_present;
+
+  assign empty        = op_i.command.vl == '0;
+  assign reduces      = plan.reduce != ReduceNone && !empty;
+  assign reducer_step = permitted && reduces && reducer_ready;
+
+  vector_reducer u_reducer (
+      .clk_i,
+      .rst_ni,
+      .valid_i           (reduces),
+      .ordered_i         (plan.reduce == ReduceOrdered),
+      .width_i           (plan.lane_op.width),
+      .number_i          (number),
+      .last_i            (last),
+      .body_i            (body),
+      .active_i          (active),
+      .elements_i        (a),
+      .scalar_i          (rows_i[1][31:0]),
+      .ready_o           (reducer_ready),
+      .step_i            (reducer_step),
+      .advances_o        (reducer_advances),
+      .finishes_o        (reducer_finishes),
+      .incoming_o        (incoming),
+      .incoming_present_o(incoming_present),
+      .partial_o         (partial),
+      .partial_present_o (partial_present),
+      .results_valid_i   (valid_q[ResultStage] && beats_q[ResultStage].kind == BeatPartial),
+      .results_i         (results)
+  );
+
+  // A row of divisions issues twice, each time into dividers that no beat is about to reach.
+  logic [VectorLanes-1:0] dividing;
+  logic divides, division_started_q, starts_division, issue;
+
+  assign divides = plan.lane_op.unit inside {LaneFloatDivide, LaneIntegerDivide} && !empty;
+  assign starts_division = divides && !division_started_q;
+
+  always_comb begin
+    if (reduces) begin
+      issue      = reducer_step && (reducer_finishes || (incoming_present & partial_present) != '0);
+      advance    = reducer_step && reducer_advances;
+      op_ready_o = reducer_step && reducer_finishes;
+    end else begin
+      issue      = permitted && (!divides || valid_q[2:1] == '0 && dividing == '0);
+      advance    = issue && !starts_division;
+      op_ready_o = advance && last;
+    end
+  end
+
+  // Stage 1: what the lanes are given.
+  lane_words_t a_q, b_q, c_q;
+  lane_bytes_t element_flags_q, active_q;
+  conversion_t conversion_q;
+
+  always_ff @(posedge clk_i) begin
+    valid_q <= rst_ni ? {valid_q[ResultStage-1:1], issue} : '0;
+    for (int stage = 1; stage < ResultStage; stage++) begin
+      if (valid_q[stage]) beats_q[stage+1] <= beats_q[stage];
+    end
+
+    if (issue) begin : launch
+      arithmetic_beat_t beat;
+      length_t first;
+      logic [WindowsPerRow-1:0][WindowBits-1:0] old_windows;
+
+      first       = first_element(number, plan.lane_op.width);
+      old_windows = rows_i[2];
+      beat = '{
+          kind: plan.writes_mask ? BeatMask : BeatElements,
+          lane_op: plan.lane_op,
+          tag: op_i.tag,
+          thread: op_i.command.thread,
+          number: number,
+          row: result_row,
+          completes: completes,
+          last: op_ready_o,
+          active: active,
+          old_window: old_windows[window_of(first)]
+      };
+      if (empty) beat.kind = BeatEmpty;
+      if (starts_division) beat.kind = BeatStartDivision;
+      if (reduces) begin
+        beat.kind   = reducer_finishes ? BeatElements : BeatPartial;
+        beat.active = incoming_present & partial_present;
+        // The last step copies an operand that has met no other.
+        if (reducer_finishes && !beat.active[0]) begin
+          beat.active = incoming_present[0] ? incoming_present : partial_present;
+          beat.lane_op.unit = LaneInteger;
+          beat.lane_op.integer_op.kind = IntLogic;
+          beat.lane_op.integer_op.truth = incoming_present[0] ? TruthA : TruthB;
+        end
+      end
+      beats_q[1] <= beat;
+
+      a_q                <= plan.swaps ? b : incoming;
+      b_q                <= reduces ? partial : plan.swaps ? a : b;
+      c_q                <= rows_i[2];
+      element_flags_q    <= element_flags;
+      division_started_q <= starts_division;
+      conversion_q <= '{
+          format: format_e'(op_i.command.instruction.funct6[2:0]),
+          bias: op_i.command.scalar[5:0],
+          stochastic: op_i.command.instruction.funct6[3],
+          seed: op_i.seed,
+          index: op_i.command.scalar[63:32] + 32'(first)
+      };
+    end
+    if (!rst_ni) division_started_q <= 1'b0;
+  end
+
+  lane_flags_t [VectorLanes-1:0] lane_flags;
+  assign active_q = beats_q[1].active;
+
+  for (genvar i = 0; i < VectorLanes; i++) begin : g_lane
+    conversion_t conversion;
+
+    always_comb begin
+      conversion       = conversion_q;
+      conversion.index = conversion_q.index + 32'(i);
+    end
+
+    vector_lane u_lane (
+        .clk_i,
+        .rst_ni,
+        .valid_i          (valid_q[1]),
+        .starts_division_i(beats_q[1].kind == BeatStartDivision),
+        .op1_i            (beats_q[1].lane_op),
+        .op2_i            (beats_q[2].lane_op),
+        .op3_i            (beats_q[3].lane_op),
+        .conversion_i     (conversion),
+        .active_i         (active_q[i]),
+        .flags_i          (element_flags_q[i]),
+        .a_i              (a_q[i]),
+        .b_i              (b_q[i]),
+        .c_i              (c_q[i]),
+        .dividing_o       (dividing[i]),
+        .value_o          (results[i]),
+        .flags_o          (lane_flags[i])
+    );
+  end
+
+  vector_packer u_packer (
+      .clk_i,
+      .rst_ni,
+      .valid_i  (valid_q[ResultStage]),
+      .beat_i   (beats_q[ResultStage]),
+      .results_i(results),
+      .flags_i  (lane_flags),
+      .write_o,
+      .done_o
+  );
+
+  assign idle_o = valid_q == '0 && !write_o.valid && !done_o.valid;
+endmodule

@@ -1,0 +1,84 @@
+// vfrec7 and vfrsqrt7. Each entry of the specification's two tables is the function's value at the
+// middle of the entry's interval, rounded to nearest, so they are computed here at elaboration.
+package vector_estimate_pkg;
+  import fp_pkg::*;
+
+  typedef logic [127:0][6:0] table_t;
+
+  typedef struct packed {
+    logic [31:0] value;
+    fflags_t     flags;
+  } estimate_t;
+
+  // Entry i is 256 / m less the hidden bit, where m = (257 + 2i) / 256.
+  function automatic table_t reciprocal_table();
+    table_t entries;
+    for (int i = 0; i < 128; i++) entries[i] = 7'((2 ** 17 / (257 + 2 * i) + 1) / 2);
+    return entries;
+  endfunction
+
+  // Likewise 256 / sqrt(m), where m = (129 + 2i) / 128, or twice that under an even exponent.
+  function automatic table_t root_table();
+    table_t entries;
+    int middle, root;
+    for (int i = 0; i < 128; i++) begin
+      middle = (129 + 2 * (i % 64)) * (i < 64 ? 2 : 1);
+      root   = 128;
+      for (int step = 64; step > 0; step /= 2) begin
+        if ((2 * (root + step) - 1) ** 2 * middle <= 2 ** 25) root += step;
+      end
+      entries[i] = 7'(root);
+    end
+    return entries;
+  endfunction
+
+  localparam table_t Reciprocals = reciprocal_table();
+  localparam table_t Roots = root_table();
+
+  // 1 / value, or its square root.
+  function automatic estimate_t estimate(logic [31:0] value, logic root, round_e round);
+    /* verilator no_inline_task */
+    logic [8:0] exponent;  // Two's complement: 0 or less for a subnormal.
+    logic [22:0] fraction;
+    logic [4:0] zeros;
+    logic [6:0] entry;
+    logic [30:0] magnitude;
+    fflags_t flags;
+
+    exponent = 9'(value[30:23]);
+    fraction = value[22:0];
+    if (exponent == '0) begin
+      zeros = '0;
+      for (int place = 0; place < 23; place++) if (fraction[place]) zeros = 5'(22 - place);
+      exponent = -9'(zeros);
+      fraction = fraction << 1 << zeros;
+    end
+    entry = root ? Roots[{exponent[0], fraction[22:17]}] : Reciprocals[fraction[22:16]];
+
+    flags = '0;
+    if (is_nan(value) || root && value[31] && !is_zero(value)) begin
+      flags.invalid = is_signalling(value) || !is_nan(value);
+      return {CanonicalNan, flags};
+    end
+
+    if (is_zero(value)) begin
+      magnitude = Infinity;
+      flags.divide_by_zero = 1'b1;
+    end else if (is_infinite(value)) begin
+      magnitude = '0;
+    end else if (root) begin
+      magnitude = {8'((9'd380 - exponent) >> 1), entry, 16'b0};
+    end else if (value[30:21] == '0) begin
+      magnitude = rounds_up(round, value[31], 1'b1, 1'b1, 1'b1) ? Infinity : Infinity - 1'b1;
+      flags.overflow = 1'b1;
+      flags.inexact = 1'b1;
+    end else if (exponent == 9'd254) begin
+      magnitude = 31'({1'b1, entry, 14'b0});
+    end else if (exponent == 9'd253) begin
+      magnitude = 31'({1'b1, entry, 15'b0});
+    end else begin
+      magnitude = {8'd253 - exponent[7:0], entry, 16'b0};
+    end
+    return {value[31], magnitude, flags};
+  endfunction
+endpackage
