@@ -1,3 +1,4 @@
 config_pkg.sv
 ram.sv
 fifo.sv
+port_sharer.sv

@@ -5,6 +5,5 @@ lint_waivers.sv
 -F ../mxu/files.f
 -F ../core/files.f
 -F ../vector/files.f
-port_sharer.sv
 config_check.sv
 d1_node.sv

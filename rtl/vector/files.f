@@ -1,3 +1,4 @@
+vector_row_pkg.sv
 -F arithmetic/files.f
 -F permute/files.f
 -F memory/files.f

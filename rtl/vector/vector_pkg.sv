@@ -87,6 +87,7 @@ package vector_pkg;
   typedef struct packed {
     vreg_set_t may_read;
     vreg_set_t may_write;
+    logic      all;  // It may use every one of its registers.
   } permits_t;
 
   // A combinational read of the shown instruction's thread. It sees the writes of earlier cycles.

@@ -97,7 +97,9 @@ module vector_slots
           if (elders_q[tag][slot]) {unread, unwritten} |= {reads_q[slot], writes_q[slot]};
         end
       end
-      permits_o[pipe] = '{may_read: ~unwritten, may_write: ~(unread | unwritten)};
+      permits_o[pipe].may_read  = ~unwritten;
+      permits_o[pipe].may_write = ~(unread | unwritten);
+      permits_o[pipe].all = (reads_q[tag] & unwritten) == '0 && (writes_q[tag] & (unread | unwritten)) == '0;
     end
   end
 

@@ -34,7 +34,7 @@ module vector_unit
 );
   localparam int unsigned Compute = 0, Storer = 1, Elements = 2, FirstLoader = 3;
   localparam int unsigned Pipes = FirstLoader + Loaders;
-  localparam int unsigned WritePorts = trace_pkg::VectorWritePorts;
+  localparam int unsigned FilePorts = trace_pkg::VectorWritePorts;
   typedef logic [$clog2(Pipes)-1:0] pipe_t;
 
   // Dispatch. Loads take the loaders in turn.
@@ -67,11 +67,11 @@ module vector_unit
   mask_t thread_masks[Threads], masks[Pipes];
   row_read_t reads[5];
   row_t rows[5];
-  row_write_t writes[WritePorts];
+  row_write_t writes[FilePorts];
 
   vector_slots #(
       .Pipes     (Pipes),
-      .WritePorts(WritePorts)
+      .WritePorts(FilePorts)
   ) u_slots (
       .clk_i,
       .rst_ni,
@@ -112,7 +112,7 @@ module vector_unit
 
   vector_register_file #(
       .ReadPorts (5),
-      .WritePorts(WritePorts)
+      .WritePorts(FilePorts)
   ) u_registers (
       .clk_i,
       .rst_ni,
@@ -127,8 +127,8 @@ module vector_unit
   logic permutes, arithmetic_valid, arithmetic_ready, arithmetic_idle;
   logic permute_valid, permute_ready, permute_idle;
   vreg_set_t arithmetic_released;
-  row_read_t arithmetic_reads[3], permute_reads[3];
-  row_t compute_rows[3];
+  row_read_t arithmetic_reads[3], permute_reads[2];
+  row_t arithmetic_rows[3], permute_rows[2];
   row_write_t arithmetic_write, permute_write, compute_write;
   done_t arithmetic_done, permute_done;
   reply_t permute_reply, element_reply;
@@ -141,10 +141,14 @@ module vector_unit
   assign dones[Compute]    = permute_done.valid ? permute_done : arithmetic_done;
   assign compute_write     = permute_write.valid ? permute_write : arithmetic_write;
 
-  for (genvar port = 0; port < 3; port++) begin : g_compute_port
-    assign reads[port]        = permutes ? permute_reads[port] : arithmetic_reads[port];
-    assign compute_rows[port] = rows[port];
+  for (genvar port = 0; port < 2; port++) begin : g_shared_port
+    assign reads[port]           = permutes ? permute_reads[port] : arithmetic_reads[port];
+    assign arithmetic_rows[port] = rows[port];
+    assign permute_rows[port]    = rows[port];
   end
+
+  assign reads[2]           = arithmetic_reads[2];
+  assign arithmetic_rows[2] = rows[2];
 
   vector_arithmetic u_arithmetic (
       .clk_i,
@@ -156,7 +160,7 @@ module vector_unit
       .mask_i    (masks[Compute]),
       .released_o(arithmetic_released),
       .reads_o   (arithmetic_reads),
-      .rows_i    (compute_rows),
+      .rows_i    (arithmetic_rows),
       .write_o   (arithmetic_write),
       .done_o    (arithmetic_done),
       .idle_o    (arithmetic_idle)
@@ -168,10 +172,10 @@ module vector_unit
       .op_valid_i(permute_valid),
       .op_ready_o(permute_ready),
       .op_i      (ops[Compute]),
-      .permits_i (permits[Compute]),
+      .permitted_i(permits[Compute].all),
       .mask_i    (masks[Compute]),
       .reads_o   (permute_reads),
-      .rows_i    (compute_rows),
+      .rows_i    (permute_rows),
       .write_o   (permute_write),
       .done_o    (permute_done),
       .reply_o   (permute_reply),
@@ -231,7 +235,7 @@ module vector_unit
   );
 
   // With one loader the file has a single write port, so that it can be LUT RAM.
-  if (WritePorts == 1) begin : g_one_write_port
+  if (FilePorts == 1) begin : g_one_write_port
     assign writes[0]        = compute_write.valid ? compute_write : load_writes[0];
     assign load_write_ready = !compute_write.valid;
   end else begin : g_write_port_each
@@ -254,7 +258,7 @@ module vector_unit
     for (int port = 0; port < 2; port++) begin
       trace_o.loads[port] <= {read_valid_o[port] && read_ready_i[port], 8'(read_tags[port])};
     end
-    for (int port = 0; port < WritePorts; port++) begin
+    for (int port = 0; port < FilePorts; port++) begin
       if (writes[port].valid) begin
         trace_o.writes[port] <= '{
             valid: 1'b1,

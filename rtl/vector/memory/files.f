@@ -1,0 +1,5 @@
+vector_stream_pkg.sv
+vector_loader.sv
+vector_storer.sv
+vector_elements.sv
+vector_memory.sv

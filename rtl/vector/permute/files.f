@@ -1,0 +1,5 @@
+vector_permute_pkg.sv
+vector_permute_rows.sv
+vector_permute_elements.sv
+vector_permute_bits.sv
+vector_permute.sv

@@ -1,0 +1,90 @@
+// Finding rows, elements and mask bits in a thread's vector registers.
+package vector_row_pkg;
+  import config_pkg::*;
+  import vector_pkg::*;
+
+  // The registers as one array of bytes.
+  typedef logic [$clog2(32*Vlen/8)-1:0] byte_index_t;
+
+  function automatic row_index_t row_in_group(logic [4:0] first, logic [7:0] row);
+    return row_index_t'(32'(first) * RowsPerRegister + 32'(row));
+  endfunction
+
+  function automatic logic [4:0] register_of_row(row_index_t row);
+    return 5'(32'(row) / RowsPerRegister);
+  endfunction
+
+  function automatic logic ends_register(row_index_t row);
+    return 32'(row) % RowsPerRegister == RowsPerRegister - 1;
+  endfunction
+
+  function automatic byte_index_t place_of_element(logic [4:0] first, length_t element, width_t width);
+    return byte_index_t'(32'(first) * (Vlen / 8) + (32'(element) << width));
+  endfunction
+
+  function automatic row_index_t row_of_place(byte_index_t place);
+    return row_index_t'(32'(place) / RowBytes);
+  endfunction
+
+  function automatic logic [3:0] element_mask(width_t width);
+    return width == 2'd0 ? 4'b0001 : width == 2'd1 ? 4'b0011 : 4'b1111;
+  endfunction
+
+  function automatic logic [31:0] replicated(logic [31:0] value, width_t width);
+    return width == 2'd0 ? {4{value[7:0]}} : width == 2'd1 ? {2{value[15:0]}} : value;
+  endfunction
+
+  // Zero-extended.
+  function automatic logic [31:0] element_in(row_t row, byte_index_t place, width_t width);
+    logic [31:0] word = row[32*(32'(place)%RowBytes/4)+:32] >> 8 * place[1:0];
+    return width == 2'd0 ? 32'(word[7:0]) : width == 2'd1 ? 32'(word[15:0]) : word;
+  endfunction
+
+  function automatic row_write_t element_write(tag_t tag, thread_t thread, byte_index_t place,
+                                               width_t width, logic [31:0] value);
+    return '{
+        valid: 1'b1,
+        tag: tag,
+        thread: thread,
+        row: row_of_place(place),
+        mask: row_mask_t'(element_mask(width)) << 32'(place) % RowBytes,
+        data: {VectorLanes{replicated(value, width)}},
+        completes: 1'b0
+    };
+  endfunction
+
+  function automatic logic mask_bit(mask_t mask, length_t element);
+    return mask[element[$clog2(Vlen)-1:0]];
+  endfunction
+
+  // The bytes of a group's row that come before byte `limit` of the group.
+  function automatic row_mask_t bytes_below(logic [15:0] limit, logic [7:0] row);
+    logic [15:0] whole_rows = limit / 16'(RowBytes);
+    if (16'(row) != whole_rows) return 16'(row) < whole_rows ? '1 : '0;
+    return ~({RowBytes{1'b1}} << limit % 16'(RowBytes));
+  endfunction
+
+  // Each of a row's mask bits, once for every byte of its element.
+  function automatic row_mask_t spread(row_mask_t bits, width_t width);
+    /* verilator no_inline_task */
+    row_mask_t bytes = '0;
+    for (int index = 0; index < RowBytes; index++) begin
+      logic set = width == 2'd0 ? bits[index] : width == 2'd1 ? bits[index/2] : bits[index/4];
+      bytes |= row_mask_t'(set) << index;
+    end
+    return bytes;
+  endfunction
+
+  // The bytes of a group's row that belong to active elements below vl.
+  function automatic row_mask_t active_bytes(vector_command_t command, mask_t mask, logic [7:0] row);
+    row_mask_t body = bytes_below(16'(command.vl) << command.width, row);
+    int unsigned first = (32'(row) * RowBytes >> command.width) % Vlen;
+    if (command.instruction.unmasked) return body;
+    return body & spread(mask[RowBytes*(first/RowBytes)+:RowBytes] >> first % RowBytes, command.width);
+  endfunction
+
+  // The row that starts at byte `start` of two rows side by side; `start` is at most RowBytes.
+  function automatic row_t window(row_t upper, row_t lower, logic [7:0] start);
+    return row_t'({upper, lower} >> {start[$clog2(RowBytes):0], 3'b000});
+  endfunction
+endpackage
