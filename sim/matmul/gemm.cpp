@@ -6,6 +6,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "programs/matmul.h"
@@ -16,6 +18,7 @@
 #include "sim/support/error.h"
 #include "sw/programs/matmul_request.h"
 #include "verif/golden/formats.h"
+#include "verif/golden/matrix.h"
 #include "verif/golden/matrix_product.h"
 
 namespace d1::sim {
@@ -37,29 +40,75 @@ golden::MatrixShape ShapeOnChip(const Gemm& gemm) {
   return gemm.shape.m == 0 || gemm.shape.n == 0 ? golden::MatrixShape{} : gemm.shape;
 }
 
-// A, B and C lie one after another, dense, each from the start of an SRAM line.
+// A, B and C lie one after another, each from the start of an SRAM line. The rows mean something
+// only if all three fit.
 struct Placement {
-  ByteCount a = 0;
-  ByteCount b = 0;
-  ByteCount c = 0;
-  ByteCount end = 0;
-  ByteCount limit = 0;
+  golden::ByteRows a;
+  golden::ByteRows b;
+  golden::ByteRows c;
+  ByteCount needed_bytes = 0;
+  std::uint64_t free_bytes = 0;
+
+  [[nodiscard]] bool Fits() const { return needed_bytes <= free_bytes; }
 };
 
-Placement Place(const Gemm& gemm, const NodeConfig& config) {
-  const auto next_line = [&](ByteCount address) {
-    return (address + config.line_bytes - 1) / config.line_bytes * config.line_bytes;
+ByteCount RoundUp(ByteCount value, std::uint64_t step) { return (value + step - 1) / step * step; }
+
+Placement PlaceWithRowAlignment(const Gemm& gemm, const NodeConfig& config, unsigned alignment) {
+  const auto first = static_cast<std::uint64_t>(
+      RoundUp(MatmulProgram().RequireSymbol("_end").address, config.line_bytes));
+  const std::uint64_t limit =
+      kSramBase + config.sram_bytes - (config.threads * MATMUL_THREAD_BYTES);
+  Placement at;
+  at.free_bytes = limit - std::min(first, limit);
+  const auto append = [&](std::uint64_t rows, std::uint64_t columns, Format format,
+                          bool transposed) {
+    if (transposed) {
+      std::swap(rows, columns);
+    }
+    const ByteCount row_bytes = ByteCount{columns} * ElementBytes(format);
+    const ByteCount stride = RoundUp(row_bytes, alignment);
+    const ByteCount offset = RoundUp(at.needed_bytes, config.line_bytes);
+    at.needed_bytes = offset + std::min(rows * stride, ByteCount{1} << 120);  // Never wraps.
+    return golden::ByteRows{.address = static_cast<std::uint64_t>(first + offset),
+                            .stride = static_cast<std::uint64_t>(stride),
+                            .rows = row_bytes == 0 ? 0 : rows,
+                            .row_bytes = static_cast<std::uint64_t>(row_bytes)};
   };
   const auto [m, n, k] = ShapeOnChip(gemm);
-  const auto bytes = [](ByteCount rows, ByteCount columns, Format format) {
-    return std::min(rows * columns, ByteCount{1} << 120) * ElementBytes(format);
-  };
-  Placement at{.a = next_line(MatmulProgram().RequireSymbol("_end").address)};
-  at.b = next_line(at.a + bytes(m, k, gemm.format));
-  at.c = next_line(at.b + bytes(k, n, gemm.format));
-  at.end = at.c + bytes(m, n, Format::kFp32);
-  at.limit = kSramBase + config.sram_bytes - (config.threads * MATMUL_THREAD_BYTES);
+  at.a = append(m, k, gemm.format, gemm.transpose_a);
+  at.b = append(k, n, gemm.format, gemm.transpose_b);
+  at.c = append(m, n, Format::kFp32, false);
   return at;
+}
+
+// An access that straddles two lines takes two cycles, so rows are padded as far as there is room.
+Placement Place(const Gemm& gemm, const NodeConfig& config) {
+  for (unsigned alignment = config.line_bytes;; alignment /= 2) {
+    const Placement at = PlaceWithRowAlignment(gemm, config, alignment);
+    if (at.Fits() || alignment == 1) {
+      return at;
+    }
+  }
+}
+
+void WriteRows(Machine& machine, const golden::ByteRows& place,
+               std::span<const std::uint8_t> dense) {
+  std::vector<std::uint8_t> padded(place.rows * place.stride);
+  for (std::uint64_t row = 0; row < place.rows; ++row) {
+    std::ranges::copy(dense.subspan(row * place.row_bytes, place.row_bytes),
+                      &padded[row * place.stride]);
+  }
+  machine.Write(place.address, padded);
+}
+
+std::vector<std::uint8_t> ReadRows(Machine& machine, const golden::ByteRows& place) {
+  const std::vector<std::uint8_t> padded = machine.Read(place.address, place.rows * place.stride);
+  std::vector<std::uint8_t> dense(place.rows * place.row_bytes);
+  for (std::uint64_t row = 0; row < place.rows; ++row) {
+    std::copy_n(&padded[row * place.stride], place.row_bytes, &dense[row * place.row_bytes]);
+  }
+  return dense;
 }
 
 // An operand's 16 bits of the mode of mx.mul.
@@ -95,19 +144,14 @@ class KernelTimer : public Observer {
 
 }  // namespace
 
-bool GemmFits(const Gemm& gemm, const NodeConfig& config) {
-  const Placement at = Place(gemm, config);
-  return at.end <= at.limit;
-}
+bool GemmFits(const Gemm& gemm, const NodeConfig& config) { return Place(gemm, config).Fits(); }
 
 void CheckGemmFits(const Gemm& gemm, const NodeConfig& config) {
-  if (!GemmFits(gemm, config)) {
-    const Placement at = Place(gemm, config);
+  if (const Placement at = Place(gemm, config); !at.Fits()) {
     throw BadInput(fmt::format(
         "the matrices do not fit: with M = {}, N = {} and K = {}, A, B and C need {} bytes, and "
         "the SRAM of {} has {} free",
-        gemm.shape.m, gemm.shape.n, gemm.shape.k, at.end - at.a, config.name,
-        at.limit - std::min(at.a, at.limit)));
+        gemm.shape.m, gemm.shape.n, gemm.shape.k, at.needed_bytes, config.name, at.free_bytes));
   }
 }
 
@@ -120,12 +164,12 @@ std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const Roun
       .m = m,
       .n = n,
       .k = k,
-      .a = static_cast<std::uint64_t>(at.a),
-      .a_stride = (gemm.transpose_a ? m : k) * ElementBytes(gemm.format),
-      .b = static_cast<std::uint64_t>(at.b),
-      .b_stride = (gemm.transpose_b ? k : n) * ElementBytes(gemm.format),
-      .c = static_cast<std::uint64_t>(at.c),
-      .c_stride = n * ElementBytes(Format::kFp32),
+      .a = at.a.address,
+      .a_stride = at.a.stride,
+      .b = at.b.address,
+      .b_stride = at.b.stride,
+      .c = at.c.address,
+      .c_stride = at.c.stride,
       .mode = OperandMode(gemm.format, a.bias, gemm.transpose_a) |
               (OperandMode(gemm.format, b.bias, gemm.transpose_b) << 16) |
               (OperandMode(Format::kFp32, 0, false) << 32),
@@ -135,10 +179,8 @@ std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const Roun
   machine.Load(program);
   machine.Write(program.RequireSymbol("matmul_request").address,
                 std::bit_cast<std::array<std::uint8_t, sizeof(request)>>(request));
-  if (k != 0) {
-    machine.Write(request.a, a.codes);
-    machine.Write(request.b, b.codes);
-  }
+  WriteRows(machine, at.a, a.codes);
+  WriteRows(machine, at.b, b.codes);
 
   KernelTimer timer(program.RequireSymbol("d1_gemm").address);
   const Outcome outcome = machine.Run(/*threads=*/1, &timer);
@@ -149,7 +191,7 @@ std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const Roun
     throw Error(static_cast<ExitStatus>(outcome.ProcessStatus()),
                 fmt::format("the matmul program failed with status {}", outcome.exit_code));
   }
-  return machine.Read(request.c, m * request.c_stride);
+  return ReadRows(machine, at.c);
 }
 
 double GemmUtilisation(Machine& machine) {

@@ -1,7 +1,8 @@
-// Guards the GEMM rates of the d1 configuration. `make bench` measures every case.
+// Guards the GEMM rates of the published configurations. `make bench` measures every case.
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "sim/machine/machine.h"
@@ -16,9 +17,10 @@ namespace {
 using golden::Format;
 
 // Timing does not depend on the values.
-double Utilisation(std::uint64_t size, Format format, bool transpose_a, bool transpose_b) {
+double Utilisation(std::uint64_t size, Format format, bool transpose_a, bool transpose_b,
+                   const std::string& config = "d1") {
   sim::MachineOptions options;
-  options.config = "d1";
+  options.config = config;
   sim::Machine machine(options);
   const sim::RoundedOperand operand{
       .codes = std::vector<std::uint8_t>(size * size * golden::ElementBytes(format), 0x3C)};
@@ -38,6 +40,11 @@ TEST(GemmUtilisation, ReachesEightyFivePercentAt64) {
 
 TEST(GemmUtilisation, ReachesNinetyNinePercentAt256) {
   EXPECT_GE(Utilisation(256, Format::kBf16, true, false), 0.99);
+}
+
+// Dense rows of this size would straddle lines, and halve the rate.
+TEST(GemmUtilisation, OddSizesLoseLittleMoreThanTheirEdgeTiles) {
+  EXPECT_GE(Utilisation(63, Format::kBf16, false, false, "fpga"), 0.85);
 }
 
 }  // namespace
