@@ -11,6 +11,7 @@
 #include "sim/machine/program_run.h"
 #include "sim/support/error.h"
 #include "sim/support/files.h"
+#include "sim/support/wave_file.h"
 
 namespace d1::sim {
 namespace {
@@ -23,7 +24,7 @@ void CheckOptions(const MachineOptions& options) {
   if (options.waves_path.empty() && (window.first != 0 || window.last != kNoLimit)) {
     throw BadInput("--waves-window needs --waves");
   }
-  for (const std::string* path : {&options.stats_path, &options.waves_path, &options.itrace_path}) {
+  for (const std::string* path : {&options.stats_path, &options.itrace_path}) {
     if (!path->empty()) CheckOutputPath(*path);
   }
   RequireDistinctFiles({options.stats_path, options.waves_path, options.itrace_path});
@@ -91,6 +92,7 @@ Machine::Machine(const MachineOptions& options, const NodeConfig& config,
     : state_(std::make_unique<State>()) {
   CheckOptions(options);
   state_->options = options;
+  if (!options.waves_path.empty()) state_->options.waves_path = PrepareWaveFile(options.waves_path);
   state_->config = config;
   if (options.engine != Engine::kRef) {
     state_->model = model ? std::move(model) : MakeNodeModel(config);

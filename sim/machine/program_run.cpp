@@ -7,6 +7,7 @@
 
 #include "sim/support/error.h"
 #include "sim/support/interrupt.h"
+#include "sim/support/wave_file.h"
 
 namespace d1::sim {
 namespace {
@@ -51,6 +52,7 @@ Outcome ProgramRun::Run(unsigned threads) {
   }
   htif_.FlushConsole();
   if (trace_) trace_->Flush();
+  if (!options_.waves_path.empty()) RequireWholeWaveFile(options_.waves_path);
   return outcome;
 }
 

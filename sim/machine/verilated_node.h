@@ -45,6 +45,10 @@ class VerilatedNode final : public NodeModel {
  public:
   // `plusarg` is for $test$plusargs.
   explicit VerilatedNode(NodeConfig config, const char* plusarg = "") : config_(std::move(config)) {
+    // All state starts as noise, the same on every run, so that a missing reset shows.
+    constexpr int kRandomValues = 2;
+    context_.randReset(kRandomValues);
+    context_.randSeed(1);
     context_.threads(1);
     context_.fatalOnError(false);
     context_.traceEverOn(kTraced);
@@ -62,6 +66,7 @@ class VerilatedNode final : public NodeModel {
 
   void Clock(const NodeInputs& inputs, NodeOutputs* outputs) override {
     Verilated::threadContextp(&context_);  // A process may hold several machines.
+    context_.assertOn(!inputs.reset);
     Drive(inputs);
     Fall();
     pins_->clk_i = 1;

@@ -25,14 +25,6 @@ std::string Cannot(std::string_view verb, const std::string& path, int error) {
   return fmt::format("cannot {} {}: {}", verb, path, std::generic_category().message(error));
 }
 
-// Follows symbolic links, also to a file that does not exist yet. The caller has ruled out a loop.
-fs::path LinkTarget(const std::string& path) {
-  fs::path target = fs::absolute(path);
-  std::error_code ignored;
-  while (fs::is_symlink(target, ignored)) target = target.parent_path() / fs::read_symlink(target);
-  return target;
-}
-
 // Returns 0 or the error number.
 int WriteAndClose(int descriptor, std::string_view contents) {
   int error = 0;
@@ -100,8 +92,18 @@ std::string ReadFile(const std::string& path) {
     const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
     if (std::ferror(file.get()) != 0) throw BadInput(Cannot("read", path, errno));
     contents.append(block.data(), count);
+    if (contents.size() > kMaxFileBytes) {
+      throw BadInput(fmt::format("{} is larger than {} MiB", path, kMaxFileBytes >> 20));
+    }
   }
   return contents;
+}
+
+std::string LinkTarget(const std::string& path) {
+  fs::path target = fs::absolute(path);
+  std::error_code ignored;
+  while (fs::is_symlink(target, ignored)) target = target.parent_path() / fs::read_symlink(target);
+  return target;
 }
 
 void CheckOutputPath(const std::string& path) {
@@ -116,7 +118,7 @@ void CheckOutputPath(const std::string& path) {
     refuse(errno);
   }
   // Only making a file shows that one can be made: root passes access() even in /proc.
-  std::string probe = LinkTarget(path).parent_path() / ".d1sim-XXXXXX";
+  std::string probe = fs::path(LinkTarget(path)).parent_path() / ".d1sim-XXXXXX";
   const int descriptor = mkstemp(probe.data());
   if (descriptor < 0) refuse(errno);
   close(descriptor);

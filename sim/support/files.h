@@ -9,8 +9,13 @@
 
 namespace d1::sim {
 
-// Throws BadInput with the path and the system's reason.
+inline constexpr std::size_t kMaxFileBytes = std::size_t{256} << 20;
+
+// Throws BadInput with the path and the reason.
 std::string ReadFile(const std::string& path);
+
+// Follows symbolic links, also to a file that does not exist yet. They must not form a loop.
+std::string LinkTarget(const std::string& path);
 
 // Throws BadInput unless `path` can be written. Changes nothing.
 void CheckOutputPath(const std::string& path);

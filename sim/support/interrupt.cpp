@@ -1,6 +1,9 @@
 #include "sim/support/interrupt.h"
 
+#include <atomic>
 #include <csignal>
+#include <cstdlib>
+#include <ctime>
 
 #include "sim/support/error.h"
 
@@ -8,8 +11,17 @@ namespace d1::sim {
 namespace {
 
 volatile std::sig_atomic_t requested = 0;
+std::atomic<std::time_t> first_request = 0;
 
-void Request(int /*signal*/) { requested = 1; }
+// `timeout` and terminals send a signal twice at once, which is no sign of impatience.
+void Request(int signal) {
+  const std::time_t now = std::time(nullptr);
+  if (requested == 0) first_request = now;
+  requested = 1;
+  if (signal == SIGINT && now - first_request >= 2) {
+    std::_Exit(static_cast<int>(ExitStatus::kInterrupted));
+  }
+}
 
 }  // namespace
 

@@ -3,7 +3,8 @@
 
 namespace d1::sim {
 
-// From now on SIGINT, SIGTERM and SIGHUP only set the request.
+// From now on SIGINT, SIGTERM and SIGHUP only set the request. Another Ctrl-C, two seconds or more
+// later, ends the process at once.
 void CatchInterrupts();
 
 bool InterruptRequested();

@@ -7,6 +7,7 @@
 #include "sim/machine/program.h"
 #include "sim/support/error.h"
 #include "verif/tests/sim/harness.h"
+#include "verif/tests/support/environment.h"
 
 namespace d1::test {
 namespace {
@@ -35,6 +36,9 @@ TEST(SimElf, ForeignFilesAreRefused) {
   EXPECT_TRUE(Refused(RunFile("absent.elf"), "cannot read absent.elf: No such file"));
   EXPECT_TRUE(Refused(RunFile("."), "Is a directory"));
   EXPECT_TRUE(Refused(RunFile("empty.elf"), "empty.elf: the file is empty"));
+  WriteArtifact("huge.elf", "");
+  std::filesystem::resize_file(ArtifactDir() / "huge.elf", std::uint64_t{1} << 32);
+  EXPECT_TRUE(Refused(RunFile("huge.elf"), "larger than 256 MiB"));
   EXPECT_TRUE(Refused(RunFile("prog.S"), "not an ELF file"));
   EXPECT_TRUE(Refused(RunPatched(offsetof(Elf64_Ehdr, e_machine), EM_X86_64), "not a RISC-V"));
   EXPECT_TRUE(Refused(RunPatched(offsetof(Elf64_Ehdr, e_type), ET_DYN), "not a statically linked"));

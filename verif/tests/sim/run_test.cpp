@@ -1,11 +1,14 @@
 // The command line of `d1sim run`, its limits, and the files that it writes.
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <csignal>
 #include <filesystem>
 
 #include "sim/machine/node_config.h"
 #include "sim/support/command_line.h"
+#include "sim/support/error.h"
+#include "sim/support/wave_file.h"
 #include "verif/tests/sim/harness.h"
 #include "verif/tests/support/environment.h"
 
@@ -133,6 +136,35 @@ TEST(SimRun, WavesCoverTheirWindowHoweverTheRunEnds) {
   EXPECT_EQ(waves("20:30"), Cycles(20, 30));
   EXPECT_EQ(waves(":"), Cycles(0, 59));
   EXPECT_EQ(waves("500:"), Cycles(60, 60)) << "only the final state";
+}
+
+TEST(SimRun, WavesReplaceNeitherALinkNorAPipe) {
+  Assemble("exit 0");
+  std::filesystem::create_symlink("real.fst", ArtifactDir() / "link.fst");
+  EXPECT_EQ(RunOnRtl({"--waves", "link.fst"}).status, 0);
+  EXPECT_GT(WaveCycles("real.fst").second, 0);
+  ASSERT_EQ(mkfifo((ArtifactDir() / "pipe").c_str(), DEFFILEMODE), 0);
+  EXPECT_TRUE(Refused(RunOnRtl({"--waves", "pipe"}), "ordinary file"));
+
+  const std::string whole = ReadArtifact("real.fst");
+  WriteArtifact("cut.fst", whole.substr(0, whole.size() - 1));
+  EXPECT_THROW(sim::RequireWholeWaveFile(ArtifactDir() / "cut.fst"), sim::Error);
+}
+
+// A race is the one mismatch that a healthy node can be made to show.
+TEST(SimRun, AMismatchEndsWithACommandThatReplaysIt) {
+  Assemble("object a, 512; object c, 1024; la s0, a; multiply a, a, c, 16; sd s0, (s0); exit 0");
+  const ProcessResult first = RunOnRtl({"--stats", "it's a $name.json", "--waves", "w.fst"});
+  EXPECT_EQ(first.status, 123);
+  EXPECT_THAT(ReadArtifact("it's a $name.json"), HasSubstr("cycles"));
+  EXPECT_GT(WaveCycles("w.fst").second, 0);
+
+  const std::string marker = "\nreplay: ";
+  ASSERT_THAT(first.err, HasSubstr(marker));
+  const std::string replay = first.err.substr(first.err.find(marker) + marker.size());
+  const ProcessResult second = Process({"sh", "-c", replay}).Wait();
+  EXPECT_EQ(second.status, 123);
+  EXPECT_EQ(second.err, first.err);
 }
 
 using Files = EngineTest;

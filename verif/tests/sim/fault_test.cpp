@@ -1,0 +1,89 @@
+// Lockstep stops at a deliberate bug in the RTL, and says where. faulty_rtl.cmake plants the bugs.
+#include <gmock/gmock.h>
+
+#include "Vfaulty_node.h"
+#include "sim/machine/machine.h"
+#include "sim/machine/verilated_node.h"
+#include "verif/tests/sim/harness.h"
+
+namespace d1::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+// Exits with 0 only if the ALU, a store and the MXU all gave the right value.
+const char* const kProgram = R"(
+  .data
+  .balign 64
+  a: .fill 16, 2, 0x3F81  # 1 + 2^-7
+  word: .dword 0
+  object c, 64
+  .text
+  li s0, 1
+  slli s1, s0, 40
+  beqz s1, wrong
+
+  la s2, word; slli s1, s0, 20
+  sd s1, (s2)
+  .fill 8, 4, 0x13  # No-ops, so that the load goes to the bank.
+  ld t0, (s2)
+  bne t0, s1, wrong
+
+  multiply a, a, c, 4
+  sem_wait zero, s0
+  lw t0, c; li t1, 0x40820200
+  bne t0, t1, wrong
+  exit 0
+  wrong: exit 1
+)";
+
+sim::Outcome RunWithBug(const std::string& bug, sim::Engine engine) {
+  sim::MachineOptions options;
+  options.engine = engine;
+  options.max_cycles = 10'000;
+  const sim::NodeConfig config = sim::FindConfig("fpga");
+  sim::Machine machine(options, config,
+                       std::make_unique<sim::VerilatedNode<Vfaulty_node, /*kTraced=*/false>>(
+                           config, ("+" + bug).c_str()));
+  machine.Load(sim::Program::FromFile(Assemble(kProgram)));
+  return machine.Run();
+}
+
+std::string Report(const std::string& bug) {
+  EXPECT_FALSE(RunWithBug(bug, sim::Engine::kRtl).Succeeded()) << "the bug must be in the RTL";
+  const sim::Outcome outcome = RunWithBug(bug, sim::Engine::kLockstep);
+  EXPECT_EQ(outcome.ProcessStatus(), 123);
+  EXPECT_THAT(outcome.message,
+              AllOf(HasSubstr("cycle " + std::to_string(outcome.cycles)), HasSubstr("thread 0")));
+  return outcome.message;
+}
+
+TEST(SimFaults, TheModelPassesWithItsBugsOff) {
+  const sim::Outcome outcome = RunWithBug("none", sim::Engine::kLockstep);
+  EXPECT_TRUE(outcome.Succeeded()) << outcome.message;
+}
+
+TEST(SimFaults, AStuckBitInTheAlu) {
+  EXPECT_THAT(Report("stuck_alu_bit"), AllOf(HasSubstr("pc 0x80000004 (slli s1, s0, 40)"),
+                                             HasSubstr("expected 0x10000000000, actual 0x0")));
+}
+
+TEST(SimFaults, AStuckWeightBitInAnMxuCell) {
+  EXPECT_THAT(Report("stuck_weight_bit"),
+              AllOf(HasSubstr("(mx.mul "), HasSubstr("C[0][0]"),
+                    HasSubstr("expected 0x40820200, actual 0x4081c180")));
+}
+
+TEST(SimFaults, AStuckBitInTheStoreData) {
+  EXPECT_THAT(Report("stuck_store_bit"),
+              AllOf(HasSubstr("(sd s1, 0(s2))"), HasSubstr("expected 0x100000, actual 0x0")));
+}
+
+TEST(SimFaults, AStoreThatIsRecordedButNeverReachesItsBank) {
+  EXPECT_THAT(Report("lost_store"),
+              AllOf(HasSubstr("(ld t0, 0(s2))"), HasSubstr("expected 0x100000, actual 0x0")));
+}
+
+}  // namespace
+}  // namespace d1::test
