@@ -1,4 +1,4 @@
-// What a test takes from the command that runs it: a seed, a folder for its files, a wish for waves.
+// What a test takes from the command that runs it: a seed, a folder for its files, and WAVES.
 #pragma once
 
 #include <cstdint>
