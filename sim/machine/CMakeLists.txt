@@ -17,8 +17,6 @@ add_library(d1_machine STATIC
 target_include_directories(d1_machine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(d1_machine PUBLIC d1_machine_options d1_lockstep d1_golden PRIVATE ${LIBELF})
 
-set(node_options sim/machine/node_waves.vlt --timescale 1ns/100ps --no-trace-params
-                 --trace-max-width 512)
 set(includes "")
 set(entries "")
 foreach(config IN LISTS configs)
@@ -30,8 +28,8 @@ foreach(config IN LISTS configs)
   set(maker nullptr)
   if(D1_RTL_CONFIGS STREQUAL all OR config IN_LIST D1_RTL_CONFIGS)
     d1_add_model(node_${config} TOP node_harness CONFIG ${config} TRACE PARTS 2
-                 FILE_LISTS rtl/top/files.f SOURCES sim/machine/node_harness.sv
-                 VERILATOR_ARGS ${node_options})
+                 FILE_LISTS sim/machine/files.f
+                 VERILATOR_ARGS --timescale 1ns/100ps --no-trace-params --trace-max-width 512)
     target_compile_options(node_${config} PRIVATE -fno-exceptions) # A third off the trace code.
     target_link_libraries(d1_machine PRIVATE node_${config})
     string(APPEND includes "#include \"Vnode_${config}.h\"\n")
