@@ -106,11 +106,13 @@ module vector_reducer
     if (step_i || results_valid_i) begin : write_partials
       slot_t target;
       row_mask_t written;
-      row_t data;
+      row_t data, merged;
       target  = ready_o ? slot : awaited_slot_q;
       written = ready_o ? incoming_present_o & ~partial_present_o : awaited_q;
       data    = ready_o ? incoming_o : results_i;
-      for (int i = 0; i < RowBytes; i++) if (written[i]) partials_q[target][8*i+:8] <= data[8*i+:8];
+      merged  = partials_q[target];
+      for (int i = 0; i < RowBytes; i++) if (written[i]) merged[8*i+:8] = data[8*i+:8];
+      partials_q[target] <= merged;
     end
   end
 
