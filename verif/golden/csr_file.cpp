@@ -17,13 +17,19 @@ constexpr std::uint64_t kMisaValue =
 
 bool IsFloatCsr(unsigned number) { return number == kFflags || number == kFrm || number == kFcsr; }
 
+bool IsVectorCsr(unsigned number) {
+  return (number >= kVstart && number <= kVxrm) || number == kVcsr ||
+         (number >= kVl && number <= kVlenb);
+}
+
 // A counter's number, from the number of its CSR or of its event selector.
 unsigned CounterOf(unsigned number) { return Bits(number, 4, 0); }
 
 }  // namespace
 
 std::optional<std::uint64_t> ReadCsr(const State& state, const Thread& thread, unsigned number) {
-  if (IsFloatCsr(number) && thread.status.fs == Status::kFloatOff) {
+  if ((IsFloatCsr(number) && thread.status.fs == Status::kFloatOff) ||
+      (IsVectorCsr(number) && thread.status.vs == Status::kVectorOff)) {
     return std::nullopt;
   }
   if (IsHpm(number, kMhpmcounter3) || IsHpm(number, kHpmcounter3)) {
@@ -40,6 +46,20 @@ std::optional<std::uint64_t> ReadCsr(const State& state, const Thread& thread, u
       return thread.frm;
     case kFcsr:
       return thread.frm << 5 | thread.fflags;
+    case kVstart:
+      return thread.vector.vstart;
+    case kVxsat:
+      return thread.vector.vxsat;
+    case kVxrm:
+      return static_cast<unsigned>(thread.vector.vxrm);
+    case kVcsr:
+      return static_cast<unsigned>(thread.vector.vxrm) << 1 | (thread.vector.vxsat ? 1 : 0);
+    case kVl:
+      return thread.vector.vl;
+    case kVtype:
+      return thread.vector.vtype.bits;
+    case kVlenb:
+      return config.vlen / 8;
     case kMstatus:
       return thread.status.Read();
     case kMisa:
@@ -101,6 +121,8 @@ std::optional<std::uint64_t> ReadCsr(const State& state, const Thread& thread, u
 void WriteCsr(State& state, Thread& thread, unsigned number, std::uint64_t value) {
   if (IsFloatCsr(number)) {
     thread.status.fs = Status::kFloatDirty;
+  } else if (IsVectorCsr(number)) {
+    thread.status.vs = Status::kVectorDirty;
   } else if (IsHpm(number, kMhpmcounter3)) {
     thread.counters.Write(CounterOf(number), value);
   } else if (IsHpm(number, kMhpmevent3)) {
@@ -117,7 +139,21 @@ void WriteCsr(State& state, Thread& thread, unsigned number, std::uint64_t value
       thread.frm = Bits(value, 7, 5);
       thread.fflags = Bits(value, 4, 0);
       break;
+    case kVstart:
+      thread.vector.vstart = value % state.config.vlen;
+      break;
+    case kVxsat:
+      thread.vector.vxsat = Bits(value, 0, 0) != 0;
+      break;
+    case kVxrm:
+      thread.vector.vxrm = static_cast<FixedRounding>(Bits(value, 1, 0));
+      break;
+    case kVcsr:
+      thread.vector.vxrm = static_cast<FixedRounding>(Bits(value, 2, 1));
+      thread.vector.vxsat = Bits(value, 0, 0) != 0;
+      break;
     case kMstatus:
+      thread.status.vs = Bits(value, 10, 9);
       thread.status.mie = Bits(value, 3, 3) != 0;
       thread.status.mpie = Bits(value, 7, 7) != 0;
       thread.status.fs = Bits(value, 14, 13);

@@ -7,6 +7,7 @@
 
 #include "verif/golden/encoding.h"
 #include "verif/golden/instruction.h"
+#include "verif/golden/vector/instruction.h"
 
 namespace d1::golden {
 
@@ -16,13 +17,15 @@ class DecodeCache {
     std::uint32_t bits = 0;  // Zero is illegal, so a fresh entry is a true one.
     Group group = Group::kIllegal;
     Instruction instruction;
+    const VectorInstruction* vector = nullptr;  // If set, the two above are kIllegal.
   };
 
   const Entry& Lookup(std::uint64_t pc, std::uint32_t bits) {
     Entry& entry = entries_[pc / 4 % kEntries];
     if (entry.bits != bits) [[unlikely]] {
       const Instruction instruction = Decode(bits);
-      entry = {bits, GroupOf(instruction.op), instruction};
+      entry = {bits, GroupOf(instruction.op), instruction,
+               instruction.op == Op::kIllegal ? DecodeVector(bits) : nullptr};
     }
     return entry;
   }

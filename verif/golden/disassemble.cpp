@@ -8,6 +8,7 @@
 #include "verif/golden/csr_numbers.h"
 #include "verif/golden/effects.h"
 #include "verif/golden/encoding.h"
+#include "verif/golden/vector/instruction.h"
 
 namespace d1::golden {
 namespace {
@@ -73,7 +74,9 @@ std::string OperandText(Field field, const Instruction& in, std::uint64_t pc) {
 std::string Disassemble(std::uint32_t bits, std::uint64_t pc) {
   const Instruction instruction = Decode(bits);
   if (instruction.op == Op::kIllegal) {
-    return fmt::format(".word {:#010x}", bits);
+    const VectorInstruction* vector = DecodeVector(bits);
+    return vector != nullptr ? DisassembleVector(*vector, bits)
+                             : fmt::format(".word {:#010x}", bits);
   }
   const Encoding& encoding = EncodingOf(instruction.op);
   std::string text(encoding.name);
@@ -93,6 +96,8 @@ std::string Disassemble(std::uint32_t bits, std::uint64_t pc) {
 }
 
 std::string_view RegisterName(unsigned number) { return kRegisterNames.at(number); }
+
+std::string_view FormatName(unsigned format) { return kFormatNames.at(format); }
 
 std::string CsrName(unsigned number) {
   for (const csr::Name& entry : csr::kNames) {

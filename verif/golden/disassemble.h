@@ -14,6 +14,9 @@ std::string Disassemble(std::uint32_t bits, std::uint64_t pc);
 // The ABI name. 0-31 are x registers, 32-63 f registers.
 std::string_view RegisterName(unsigned number);
 
+// Such as "bf16", for a format of the custom conversions.
+std::string_view FormatName(unsigned format);
+
 // Such as "mstatus", or "0x123" if the node has no such CSR.
 std::string CsrName(unsigned number);
 

@@ -6,8 +6,18 @@
 #include "verif/golden/effects.h"
 #include "verif/golden/instruction.h"
 #include "verif/golden/state.h"
+#include "verif/golden/vector/operation.h"
 
 namespace d1::golden {
+
+inline void WriteRegister(Thread& thread, Effects& effects, unsigned rd, std::uint64_t value) {
+  if (rd != 0) {
+    thread.registers[rd] = value;
+    effects.writes = true;
+    effects.rd = rd;
+    effects.value = value;
+  }
+}
 
 // An instruction makes all its checks before it changes anything, so a trap is precise.
 struct Execution {
@@ -22,14 +32,7 @@ struct Execution {
   [[nodiscard]] std::uint64_t rs3() const { return thread.registers[in.rs3]; }
   [[nodiscard]] std::uint64_t imm() const { return static_cast<std::int64_t>(in.imm); }
 
-  void WriteRd(std::uint64_t value) {
-    if (in.rd != 0) {
-      thread.registers[in.rd] = value;
-      effects.writes = true;
-      effects.rd = in.rd;
-      effects.value = value;
-    }
-  }
+  void WriteRd(std::uint64_t value) { WriteRegister(thread, effects, in.rd, value); }
 
   void Trap(std::uint64_t mcause, std::uint64_t mtval) {
     effects.kind = Effects::Kind::kTrapped;
@@ -42,9 +45,6 @@ struct Execution {
   [[nodiscard]] bool FloatIsOff() const { return thread.status.fs == Status::kFloatOff; }
 };
 
-// A 16-bit value as an f register holds it.
-constexpr std::uint32_t NanBox(std::uint16_t half) { return 0xFFFF'0000 | half; }
-
 void ExecuteInteger(Execution& x);
 void ExecuteControl(Execution& x);
 void ExecuteLoad(Execution& x);
@@ -54,5 +54,9 @@ void ExecuteFloat(Execution& x);
 void ExecuteCsr(Execution& x);
 void ExecuteSystem(Execution& x);
 void ExecuteCustom(Execution& x);
+void IssueVector(Execution& x, const VectorInstruction& in, VectorOperation& operation);
+// All of Retire but the change of the PC.
+Effects ConcludeVector(Thread& thread, const VectorOperation& operation,
+                       const VectorOutcome& outcome);
 
 }  // namespace d1::golden

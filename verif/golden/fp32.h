@@ -34,6 +34,9 @@ struct FpIntResult {
   bool operator==(const FpIntResult&) const = default;
 };
 
+// A 16-bit value as an f register holds it.
+constexpr std::uint32_t NanBox(std::uint16_t half) { return 0xFFFF'0000 | half; }
+
 namespace fp32 {
 
 inline constexpr std::uint32_t kSignBit = 0x8000'0000;

@@ -1,4 +1,4 @@
-// The node's instructions: their names, and their operands apart from the bits that hold them.
+// The scalar instructions: their names, and their operands apart from the bits that hold them.
 #pragma once
 
 #include <cstdint>

@@ -45,7 +45,7 @@ class Node {
   // Starts at `pc` each thread whose bit is set.
   void Boot(std::uint32_t thread_mask, std::uint64_t pc);
 
-  // Makes Run return after each cycle in which a thread writes this aligned 64-bit word.
+  // Makes Run return after each cycle in which a scalar store writes this aligned 64-bit word.
   void Watch(std::uint64_t address);
 
   // Runs for at most `max_cycles` more. Cycles in which all sleep until the timer cost no time.

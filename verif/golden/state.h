@@ -91,6 +91,7 @@ struct State {
   std::optional<std::uint64_t> input;
 
   DecodeCache decode_cache;
+  VectorOperation vector_operation;  // The last that Execute performed.
 };
 
 }  // namespace d1::golden

@@ -1,6 +1,7 @@
 #include "verif/golden/step.h"
 
 #include "verif/golden/execution.h"
+#include "verif/golden/vector/sram_memory.h"
 
 namespace d1::golden {
 namespace {
@@ -40,6 +41,15 @@ void Dispatch(Group group, Execution& x) {
   }
 }
 
+void MoveOn(Thread& thread, const Effects& effects, std::uint64_t next_pc) {
+  if (effects.kind == Effects::Kind::kRetired) [[likely]] {
+    thread.pc = next_pc;
+    thread.counters.Count(Event::kRetired);
+  } else if (effects.kind == Effects::Kind::kTrapped) {
+    EnterTrap(thread, effects.cause, effects.value);
+  }
+}
+
 }  // namespace
 
 bool Start(Thread& thread, std::uint64_t pc) {
@@ -75,24 +85,39 @@ Effects TakeInterrupt(Thread& thread) {
   return effects;
 }
 
-Effects Execute(State& state, Thread& thread) {
+Effects Issue(State& state, Thread& thread, VectorOperation& operation) {
   Effects effects;
   effects.pc = thread.pc;
   const std::optional<std::uint32_t> bits = Fetch(state, thread);
   effects.instruction = bits.value_or(0);
   const DecodeCache::Entry& decoded = state.decode_cache.Lookup(thread.pc, effects.instruction);
   Execution x{state, thread, decoded.instruction, effects, thread.pc + 4};
-  if (bits) {
+  if (decoded.vector != nullptr) {
+    IssueVector(x, *decoded.vector, operation);
+  } else if (bits) {
     Dispatch(decoded.group, x);
   } else {
     x.Trap(cause::kFetchFault, thread.pc);
   }
+  MoveOn(thread, effects, x.next_pc);
+  return effects;
+}
 
-  if (effects.kind == Effects::Kind::kRetired) [[likely]] {
-    thread.pc = x.next_pc;
-    thread.counters.Count(Event::kRetired);
-  } else if (effects.kind == Effects::Kind::kTrapped) {
-    EnterTrap(thread, effects.cause, effects.value);
+Effects Retire(Thread& thread, const VectorOperation& operation, const VectorOutcome& outcome) {
+  const Effects effects = ConcludeVector(thread, operation, outcome);
+  MoveOn(thread, effects, operation.pc + 4);
+  return effects;
+}
+
+Effects Execute(State& state, Thread& thread) {
+  VectorOperation& operation = state.vector_operation;
+  Effects effects = Issue(state, thread, operation);
+  if (effects.kind == Effects::Kind::kIssued) {
+    SramMemory memory(state.sram);
+    const VectorOutcome outcome =
+        Perform(operation, thread.vector.registers, memory, state.config.sram_bytes);
+    AccrueFlags(thread, outcome);
+    effects = Retire(thread, operation, outcome);
   }
   return effects;
 }

@@ -30,9 +30,9 @@ struct VectorOperation {
   bool writes_scalar = false;  // vmv.x.s, vfmv.f.s, vcpop.m and vfirst.m, even if rd is x0.
   bool masked = false;         // vm is 0.
 
-  RegisterGroup vd;  // Of all the fields of a segment. For a store, its data.
-  RegisterGroup vs2;
-  RegisterGroup vs1;
+  RegisterGroup vd{};  // Of all the fields of a segment. For a store, its data.
+  RegisterGroup vs2{};
+  RegisterGroup vs1{};
   std::uint64_t scalar = 0;  // x[rs1], f[rs1] or the extended immediate.
   std::uint64_t stride = 0;  // Of an access that is not indexed: bytes from segment to segment.
 
