@@ -1,4 +1,3 @@
-lint_waivers.sv
 vector_integer_pkg.sv
 vector_estimate_pkg.sv
 vector_arithmetic_pkg.sv

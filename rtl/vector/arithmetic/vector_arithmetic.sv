@@ -28,16 +28,15 @@ module vector_arithmetic
     output done_t      done_o,
     output logic       idle_o
 );
-  function automatic logic [31:0] repeated(logic [31:0] scalar, width_t width);
-    return width == Width8 ? {4{scalar[7:0]}} : width == Width16 ? {2{scalar[15:0]}} : scalar;
-  endfunction
-
   // Stage 0: the current beat and its operands.
   arithmetic_plan_t plan;
   row_index_t number, result_row;
   row_mask_t body, active, element_flags;
   lane_words_t a, b;
+  logic [31:0] scalar_word;
   logic advance, last, permitted, completes;
+
+  assign scalar_word = vector_row_pkg::replicated(plan.scalar, plan.b_width);
 
   vector_arithmetic_decoder u_decoder (
       .valid_i(op_valid_i),
@@ -80,7 +79,7 @@ module vector_arithmetic
 
   vector_extender u_b_extender (
       .valid_i    (op_valid_i),
-      .row_i      (plan.b.used ? rows_i[1] : {VectorLanes{repeated(plan.scalar, plan.b_width)}}),
+      .row_i      (plan.b.used ? rows_i[1] : {VectorLanes{scalar_word}}),
       .part_i     (number[1:0]),
       .from_i     (plan.b_width),
       .to_i       (plan.lane_op.width),

@@ -11,7 +11,6 @@
 module vector_reducer
   import config_pkg::*;
   import vector_pkg::*;
-  import vector_integer_pkg::*;
   import vector_arithmetic_pkg::*;
 (
     input logic clk_i,
@@ -72,7 +71,7 @@ module vector_reducer
   assign fold_rows   = slot_t'((32'd1 << level_q) >> RowLevel);
   assign upper_slot  = fold_slot_q | fold_rows;
   assign ends_level  = fold_rows == '0 || fold_slot_q == fold_rows - 1'b1;
-  assign first_bytes = row_mask_t'({{2{width_i == Width32}}, width_i != Width8, 1'b1});
+  assign first_bytes = row_mask_t'(vector_row_pkg::element_mask(width_i));
   assign slot = phase_q == Gather && !ordered_i ? slot_t'(32'(number_i) % Slots) : fold_slot_q;
 
   assign partial_o         = partials_q[slot];
