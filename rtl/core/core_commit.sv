@@ -93,6 +93,10 @@ module core_commit
         outcome.retired += lane_count_t'(retires_o[lane]);
         outcome.loaded |= asks_memory[lane] && !executed.writes_memory;
         outcome.stored |= asks_memory[lane] && executed.writes_memory;
+        if (retires_o[lane] && executed.op.needs.unit == UnitVector) begin
+          outcome.loaded |= executed.op.instruction.opcode == OpLoadFp;
+          outcome.stored |= executed.op.instruction.opcode == OpStoreFp;
+        end
         outcome.dirties_float |= retires_o[lane] && executed.dirties_float;
         outcome.trap = traps_o[lane];
         outcome.address = retires_o[lane] ? executed.address : pcs_o[lane];

@@ -93,12 +93,13 @@ package trace_pkg;
     logic [8*RowBytes-1:0] data;
   } vector_write_record_t;
 
-  // This cycle's line_record_t of the same SRAM port is the vector unit's, not the MXU's. A load
-  // reads only lines that hold one of its elements below vl, which may be masked off. A store
-  // writes exactly its active elements, in order unless they are contiguous.
+  // This cycle's line_record_t of the same SRAM port is the vector unit's, not the MXU's. Accesses
+  // come in the order of the elements. A store writes exactly its active elements. Each read takes
+  // one of them, or bytes that hold one of a contiguous load's elements below vl.
   typedef struct packed {
     logic       valid;
     logic [7:0] tag;
+    line_mask_t taken;  // Of a read.
   } vector_access_record_t;
 
   // Every record of the instruction came in this cycle or before. Its flags take effect.

@@ -193,6 +193,7 @@ module vector_unit
   row_write_t load_writes[Loaders];
   logic [Loaders-1:0] load_write_ready;
   tag_t [1:0] read_tags;
+  line_mask_t [1:0] read_taken;
   tag_t write_tag;
 
   for (genvar pipe = Storer; pipe < Pipes; pipe++) begin : g_memory_pipe
@@ -227,6 +228,7 @@ module vector_unit
       .sram_read_ready_i(read_ready_i),
       .sram_read_offset_o(read_offset_o),
       .sram_read_tag_o  (read_tags),
+      .sram_read_taken_o(read_taken),
       .sram_read_data_i (read_data_i),
       .sram_write_valid_o(write_valid_o),
       .sram_write_ready_i(write_ready_i),
@@ -253,10 +255,10 @@ module vector_unit
 
   always_ff @(posedge clk_i) begin
     trace_o.dispatch <= {dispatch_valid_i, dispatch_i.command.thread, 8'(dispatch_tag), dispatch_i.blocking};
-    trace_o.store    <= {write_valid_o && write_ready_i, 8'(write_tag)};
+    trace_o.store    <= {write_valid_o && write_ready_i, 8'(write_tag), write_o.mask};
     trace_o.finish   <= {finish_o.valid, 8'(finish_tag), finish_o.fflags, finish_o.cflags, finish_o.saturated};
     for (int port = 0; port < 2; port++) begin
-      trace_o.loads[port] <= {read_valid_o[port] && read_ready_i[port], 8'(read_tags[port])};
+      trace_o.loads[port] <= {read_valid_o[port] && read_ready_i[port], 8'(read_tags[port]), read_taken[port]};
     end
     for (int port = 0; port < FilePorts; port++) begin
       if (writes[port].valid) begin

@@ -24,6 +24,8 @@ class EventSink {
                             std::uint64_t value) = 0;
   // The MXU used the SRAM or completed a command.
   virtual void OnMxuActivity(std::uint64_t cycle, bool wrote) = 0;
+  // The vector unit used the SRAM or wrote a register.
+  virtual void OnVectorActivity(std::uint64_t cycle) = 0;
 };
 
 struct ThreadStatus {
@@ -42,6 +44,7 @@ struct PipelineCounts {
   std::uint64_t mispredicts = 0;
   std::uint64_t icache_misses = 0;
   std::uint64_t mxu_busy_cycles = 0;
+  std::uint64_t vector_busy_cycles = 0;
   std::uint64_t issue_cycles = 0;
   std::uint64_t asleep_cycles = 0;
 };

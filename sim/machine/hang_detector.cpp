@@ -74,9 +74,10 @@ void HangDetector::OnStep(std::uint64_t cycle, unsigned thread, const golden::Ef
       Touch(cycle, thread, word.address, word.value, word.mask);
     }
     // A store-conditional that fails may succeed under other timing.
-    if (watching_ && (instruction.IsSemaphorePost() || instruction.IsSemaphoreWait() ||
-                      instruction.IsMatrixMultiply() || instruction.IsThreadStop() ||
-                      (instruction.IsStoreConditional() && !access.writes))) {
+    if (watching_ &&
+        (instruction.IsSemaphorePost() || instruction.IsSemaphoreWait() ||
+         instruction.IsMatrixMultiply() || instruction.IsThreadStop() || instruction.IsVector() ||
+         (instruction.IsStoreConditional() && !access.writes))) {
       Disturb(cycle);
     }
     if (effects.writes) SetRegister(self, effects.rd, effects.value);

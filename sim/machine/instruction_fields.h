@@ -11,7 +11,9 @@ enum class Opcode : std::uint8_t {
   kCustom = 0x0B,
   kStore = 0x23,
   kStoreFp = 0x27,
+  kVectorCustom = 0x2B,
   kAtomic = 0x2F,
+  kVector = 0x57,
   kBranch = 0x63,
   kJalr = 0x67,
   kJal = 0x6F,
@@ -57,6 +59,11 @@ struct InstructionFields {
   }
   [[nodiscard]] constexpr bool IsCsrAccess() const {
     return opcode() == Opcode::kSystem && funct3() != 0;
+  }
+  [[nodiscard]] constexpr bool IsVector() const {
+    const bool accesses = opcode() == Opcode::kLoadFp || opcode() == Opcode::kStoreFp;
+    return opcode() == Opcode::kVector || opcode() == Opcode::kVectorCustom ||
+           (accesses && (funct3() == 0 || funct3() > 4));
   }
   [[nodiscard]] constexpr bool IsMret() const { return bits == 0x3020'0073; }
   [[nodiscard]] constexpr bool IsStoreConditional() const {

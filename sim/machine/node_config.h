@@ -20,6 +20,8 @@ struct NodeConfig {
   unsigned mxu_rows = 0;
   unsigned mxu_cols = 0;
   unsigned mxu_acc_rows = 0;
+  unsigned vlen = 0;
+  unsigned vector_lanes = 0;
   bool has_rtl = false;  // Whether the build includes its Verilated node; see D1_RTL_CONFIGS.
 
   [[nodiscard]] bool InSram(std::uint64_t address, std::uint64_t size) const {
@@ -31,7 +33,8 @@ struct NodeConfig {
             .line_bytes = line_bytes,
             .mxu_rows = mxu_rows,
             .mxu_cols = mxu_cols,
-            .mxu_acc_rows = mxu_acc_rows};
+            .mxu_acc_rows = mxu_acc_rows,
+            .vlen = vlen};
   }
 };
 

@@ -12,6 +12,7 @@ module node_harness
     input  logic rst_ni,
     output logic ready_o,
     output logic mxu_busy_o,
+    output logic vector_busy_o,
 
     input logic               boot_valid_i,
     input logic [Threads-1:0] boot_threads_i,
@@ -46,6 +47,9 @@ module node_harness
     output logic [31:0] mip_o        [Threads],
     output logic        csr_written_o[Threads],
     output xlen_t       csr_value_o  [Threads],
+    output logic [15:0] vl_o         [Threads],
+    output logic [15:0] vstart_o     [Threads],
+    output logic [8:0]  vtype_o      [Threads],
     output activity_e   activity_o   [Threads],
     output logic        mispredict_o [Threads],
     output logic        icache_miss_o[Threads],
@@ -71,6 +75,26 @@ module node_harness
     output offset_t    line_offset_o[ReadPorts+WritePorts],
     output line_mask_t line_mask_o  [ReadPorts+WritePorts],
     output line_t      line_data_o  [ReadPorts+WritePorts],
+    output logic       line_vector_o[ReadPorts+WritePorts],
+    output logic [7:0] line_tag_o   [ReadPorts+WritePorts],
+
+    output logic       dispatch_valid_o,
+    output thread_t    dispatch_thread_o,
+    output logic [7:0] dispatch_tag_o,
+    output logic       dispatch_blocking_o,
+
+    output logic                  row_valid_o [VectorWritePorts],
+    output logic [7:0]            row_tag_o   [VectorWritePorts],
+    output thread_t               row_thread_o[VectorWritePorts],
+    output logic [15:0]           row_offset_o[VectorWritePorts],
+    output logic [RowBytes-1:0]   row_mask_o  [VectorWritePorts],
+    output logic [8*RowBytes-1:0] row_data_o  [VectorWritePorts],
+
+    output logic       finish_valid_o,
+    output logic [7:0] finish_tag_o,
+    output logic [4:0] finish_fflags_o,
+    output logic [3:0] finish_cflags_o,
+    output logic       finish_saturated_o,
 
     output logic       completion_valid_o,
     output logic [4:0] completion_semaphore_o,
@@ -97,6 +121,7 @@ module node_harness
 
   core_trace_t core;
   sram_trace_t sram;
+  vector_trace_t vectors;
   completion_record_t completion;
 
   /*verilator tracing_on*/
@@ -116,8 +141,10 @@ module node_harness
       .host_write_ready_o,
       .host_write_i(host_request_q),
       .mxu_busy_o,
+      .vector_busy_o,
       .core_trace_o(core),
       .sram_trace_o(sram),
+      .vector_trace_o(vectors),
       .completion_trace_o(completion)
   );
 
@@ -141,6 +168,9 @@ module node_harness
     assign mip_o[t] = core.system[t].mip;
     assign csr_written_o[t] = core.system[t].csr_written;
     assign csr_value_o[t] = core.system[t].csr_value;
+    assign vl_o[t] = core.system[t].vl;
+    assign vstart_o[t] = core.system[t].vstart;
+    assign vtype_o[t] = core.system[t].vtype;
     assign activity_o[t] = core.threads[t].activity;
     assign mispredict_o[t] = core.threads[t].mispredict;
     assign icache_miss_o[t] = core.threads[t].icache_miss;
@@ -163,17 +193,34 @@ module node_harness
   assign scalar_write_word_o = sram.scalar.write_word;
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_read
+    vector_access_record_t access;
+    assign access = port <= ReadLoad1 ? vectors.loads[port%2] : '0;
+    assign {line_vector_o[port], line_tag_o[port]} = {access.valid, access.tag};
     assign line_valid_o[port] = sram.reads[port].valid;
     assign line_offset_o[port] = sram.reads[port].offset;
-    assign line_mask_o[port] = sram.reads[port].mask;
+    assign line_mask_o[port] = access.valid ? access.taken : sram.reads[port].mask;
     assign line_data_o[port] = sram.reads[port].data;
   end
 
   for (genvar port = 0; port < WritePorts; port++) begin : g_write
+    assign line_vector_o[ReadPorts+port] = port == WriteStore && vectors.store.valid;
+    assign line_tag_o[ReadPorts+port] = vectors.store.tag;
     assign line_valid_o[ReadPorts+port] = sram.writes[port].valid;
     assign line_offset_o[ReadPorts+port] = sram.writes[port].offset;
     assign line_mask_o[ReadPorts+port] = sram.writes[port].mask;
     assign line_data_o[ReadPorts+port] = sram.writes[port].data;
+  end
+
+  assign {dispatch_valid_o, dispatch_thread_o, dispatch_tag_o, dispatch_blocking_o} = vectors.dispatch;
+  assign {finish_valid_o, finish_tag_o, finish_fflags_o, finish_cflags_o, finish_saturated_o} =
+      vectors.finish;
+
+  for (genvar port = 0; port < VectorWritePorts; port++) begin : g_row
+    assign {row_valid_o[port], row_tag_o[port], row_thread_o[port]} =
+        {vectors.writes[port].valid, vectors.writes[port].tag, vectors.writes[port].thread};
+    assign row_offset_o[port] = vectors.writes[port].offset;
+    assign row_mask_o[port] = vectors.writes[port].mask;
+    assign row_data_o[port] = vectors.writes[port].data;
   end
 
   assign completion_valid_o = completion.valid;

@@ -29,6 +29,7 @@ struct NodeOutputs {
   bool assertion_failed = false;
   bool ready = false;
   bool mxu_busy = false;
+  bool vector_busy = false;
   bool host_read_ready = false;
   bool host_write_ready = false;
   bool host_data_valid = false;

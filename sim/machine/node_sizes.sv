@@ -9,6 +9,8 @@ module node_sizes
     output int unsigned mxu_rows_o,
     output int unsigned mxu_cols_o,
     output int unsigned mxu_acc_rows_o,
+    output int unsigned vlen_o,
+    output int unsigned vector_lanes_o,
     output xlen_t       sram_base_o
 );
   assign threads_o = Threads;
@@ -18,5 +20,7 @@ module node_sizes
   assign mxu_rows_o = Cfg.mxu_rows;
   assign mxu_cols_o = Cfg.mxu_cols;
   assign mxu_acc_rows_o = Cfg.mxu_acc_rows;
+  assign vlen_o = Vlen;
+  assign vector_lanes_o = Cfg.vector_lanes;
   assign sram_base_o = SramBase;
 endmodule

@@ -13,7 +13,8 @@
 namespace d1::sim {
 
 // What to tell a compiler so that it emits only instructions that the node has.
-inline constexpr std::string_view kMarch = "rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin -mabi=lp64f";
+inline constexpr std::string_view kMarch =
+    "rv64imaf_zicsr_zifencei_zba_zbb_zve32f_zvl128b_zfbfmin_zvfbfmin_zvfbfwma -mabi=lp64f";
 
 struct Symbol {
   std::uint64_t address = 0;

@@ -181,6 +181,7 @@ void ProgramRun::FillStatistics(Statistics* statistics) const {
   statistics->SetCount("mispredicts", counts.mispredicts);
   statistics->SetCount("icache_misses", counts.icache_misses);
   statistics->SetCount("mxu_busy_cycles", counts.mxu_busy_cycles);
+  statistics->SetCount("vector_busy_cycles", counts.vector_busy_cycles);
 }
 
 }  // namespace d1::sim

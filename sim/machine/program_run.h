@@ -35,6 +35,7 @@ class ProgramRun final : EventSink {
   void OnLateResult(std::uint64_t cycle, unsigned thread, unsigned rd,
                     std::uint64_t value) override;
   void OnMxuActivity(std::uint64_t cycle, bool wrote) override;
+  void OnVectorActivity(std::uint64_t cycle) override { hang_detector_.Disturb(cycle); }
 
   Outcome RunToEnd();
   void ShowProgress();

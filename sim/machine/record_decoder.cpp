@@ -1,5 +1,7 @@
 #include "sim/machine/record_decoder.h"
 
+#include <algorithm>
+
 #include "sim/machine/instruction_fields.h"
 
 namespace d1::sim {
@@ -8,6 +10,7 @@ namespace {
 golden::Access DecodeAccess(InstructionFields instruction,
                             const std::array<std::uint64_t, 64>& registers,
                             const lockstep::ScalarRecord& scalar) {
+  if (instruction.IsVector()) return {};
   golden::Access access;
   access.address = registers[instruction.rs1()];
   switch (instruction.opcode()) {
@@ -40,11 +43,19 @@ golden::Access DecodeAccess(InstructionFields instruction,
   return access;
 }
 
+bool ByMxu(const lockstep::LineRecord& line) { return line.valid && !line.vector_tag; }
+
+bool VectorUnitWasActive(const lockstep::CycleRecords& records) {
+  const lockstep::LineRecord& store = records.writes[lockstep::kWriteStore];
+  return (store.valid && store.vector_tag) ||
+         std::ranges::any_of(records.vector_writes, &lockstep::VectorWriteRecord::valid);
+}
+
 }  // namespace
 
 bool MxuWasActive(const lockstep::CycleRecords& records) {
-  return records.reads[lockstep::kReadLoad0].valid || records.reads[lockstep::kReadLoad1].valid ||
-         records.writes[lockstep::kWriteStore].valid || records.completion.valid;
+  return ByMxu(records.reads[lockstep::kReadLoad0]) || ByMxu(records.reads[lockstep::kReadLoad1]) ||
+         ByMxu(records.writes[lockstep::kWriteStore]) || records.completion.valid;
 }
 
 void RecordDecoder::Decode(std::uint64_t cycle, const lockstep::CycleRecords& records,
@@ -56,7 +67,9 @@ void RecordDecoder::Decode(std::uint64_t cycle, const lockstep::CycleRecords& re
   for (const lockstep::RetireRecord& retire : std::span(records.retire).first(records.retired)) {
     sink.OnStep(cycle, retire.thread, Retire(retire, records), retire.late && !retire.trap);
   }
-  if (MxuWasActive(records)) sink.OnMxuActivity(cycle, records.writes[lockstep::kWriteStore].valid);
+  if (MxuWasActive(records))
+    sink.OnMxuActivity(cycle, ByMxu(records.writes[lockstep::kWriteStore]));
+  if (VectorUnitWasActive(records)) sink.OnVectorActivity(cycle);
   if (records.completion.valid && !queued_macs_.empty()) {
     useful_macs_ += queued_macs_.front();
     queued_macs_.pop_front();

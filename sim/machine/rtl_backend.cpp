@@ -155,6 +155,7 @@ class RtlBackend final : public Backend {
   void Count() {
     ++counted_cycles_;
     counts_.mxu_busy_cycles += outputs_.mxu_busy ? 1 : 0;
+    counts_.vector_busy_cycles += outputs_.vector_busy ? 1 : 0;
     for (const lockstep::ThreadRecord& thread :
          std::span(outputs_.records.threads).first(threads_)) {
       using enum lockstep::Activity;
@@ -180,13 +181,13 @@ class RtlBackend final : public Backend {
     }
   }
 
-  // Waits for the matrix commands queued so far, whose results the ref engine has at once, and
-  // gives the checker time to miss what is overdue. Threads that still run may keep it busy for
-  // ever.
+  // Waits for the vector instructions and matrix commands so far, whose results the ref engine has
+  // at once, and gives the checker time to miss what is overdue. Threads that still run may keep it
+  // busy for ever.
   void Settle() {
     std::size_t commands = decoder_.commands_in_flight();
     std::uint64_t idle_cycles = 0;
-    while (commands != 0 || (checker_ && checker_->Pending())) {
+    while (commands != 0 || outputs_.vector_busy || (checker_ && checker_->Pending())) {
       if (idle_cycles == kPatienceCycles || cycle_ >= max_cycles_) return;
       ThrowIfInterrupted();
       Tick();

@@ -36,7 +36,9 @@ NodeConfig ReadNodeSizes(std::string name) {
           .line_bytes = sizes.line_bytes_o,
           .mxu_rows = sizes.mxu_rows_o,
           .mxu_cols = sizes.mxu_cols_o,
-          .mxu_acc_rows = sizes.mxu_acc_rows_o};
+          .mxu_acc_rows = sizes.mxu_acc_rows_o,
+          .vlen = sizes.vlen_o,
+          .vector_lanes = sizes.vector_lanes_o};
 }
 
 // `Harness` needs no tracing compiled in unless `kTraced`.
@@ -74,6 +76,7 @@ class VerilatedNode final : public NodeModel {
     SamplePins(outputs);
     SampleCore(outputs);
     SampleSram(&outputs->records);
+    SampleVectors(&outputs->records);
   }
 
   void OpenWaves(const std::string& path) override {
@@ -119,6 +122,7 @@ class VerilatedNode final : public NodeModel {
     outputs->assertion_failed = context_.gotError() || context_.errorCount() != 0;
     outputs->ready = pins_->ready_o;
     outputs->mxu_busy = pins_->mxu_busy_o;
+    outputs->vector_busy = pins_->vector_busy_o;
     outputs->host_read_ready = pins_->host_read_ready_o;
     outputs->host_write_ready = pins_->host_write_ready_o;
     outputs->host_data_valid = pins_->host_read_data_valid_o;
@@ -144,12 +148,16 @@ class VerilatedNode final : public NodeModel {
                                            .value = pins.retire_value_o[lane]};
     }
     for (unsigned thread = 0; thread < config_.threads; ++thread) {
-      records.system[thread] = {.mstatus = pins.mstatus_o[thread],
-                                .mepc = pins.mepc_o[thread],
-                                .mcause = pins.mcause_o[thread],
-                                .mtval = pins.mtval_o[thread],
-                                .csr_written = pins.csr_written_o[thread] != 0,
-                                .csr_value = pins.csr_value_o[thread]};
+      records.system[thread] = {
+          .mstatus = pins.mstatus_o[thread],
+          .mepc = pins.mepc_o[thread],
+          .mcause = pins.mcause_o[thread],
+          .mtval = pins.mtval_o[thread],
+          .csr_written = pins.csr_written_o[thread] != 0,
+          .csr_value = pins.csr_value_o[thread],
+          .vl = pins.vl_o[thread],
+          .vstart = pins.vstart_o[thread],
+          .vtype = std::uint64_t{pins.vtype_o[thread]} >> 8 << 63 | (pins.vtype_o[thread] & 0xFFU)};
       records.threads[thread] = {
           .activity = static_cast<lockstep::Activity>(pins.activity_o[thread]),
           .mispredict = pins.mispredict_o[thread] != 0,
@@ -179,11 +187,37 @@ class VerilatedNode final : public NodeModel {
     for (lockstep::LineRecord& record : records->writes) SampleLine(port++, &record);
   }
 
+  void SampleVectors(lockstep::CycleRecords* records) const {
+    const Harness& pins = *pins_;
+    records->dispatch = {.valid = pins.dispatch_valid_o != 0,
+                         .thread = pins.dispatch_thread_o,
+                         .tag = pins.dispatch_tag_o,
+                         .blocking = pins.dispatch_blocking_o != 0};
+    records->finish = {.valid = pins.finish_valid_o != 0,
+                       .tag = pins.finish_tag_o,
+                       .fflags = pins.finish_fflags_o,
+                       .cflags = pins.finish_cflags_o,
+                       .saturated = pins.finish_saturated_o != 0};
+    constexpr unsigned kPorts = sizeof pins.row_valid_o;
+    for (unsigned port = 0; port < kPorts; ++port) {
+      lockstep::VectorWriteRecord& write = records->vector_writes.at(port);
+      write.valid = pins.row_valid_o[port];
+      if (!write.valid) continue;
+      write.tag = pins.row_tag_o[port];
+      write.thread = pins.row_thread_o[port];
+      write.offset = pins.row_offset_o[port];
+      write.mask = pins.row_mask_o[port];
+      std::memcpy(write.data.data(), &pins.row_data_o[port], sizeof pins.row_data_o / kPorts);
+    }
+  }
+
   void SampleLine(unsigned port, lockstep::LineRecord* record) const {
     record->valid = pins_->line_valid_o[port];
     if (!record->valid) return;
     record->offset = pins_->line_offset_o[port];
     record->mask = pins_->line_mask_o[port];
+    record->vector_tag.reset();
+    if (pins_->line_vector_o[port] != 0) record->vector_tag = pins_->line_tag_o[port];
     CopyLine(record->data.data(), &pins_->line_data_o[port]);
   }
 

@@ -11,6 +11,7 @@
 #include "verif/lockstep/memory_checker.h"
 #include "verif/lockstep/reporter.h"
 #include "verif/lockstep/thread_checker.h"
+#include "verif/lockstep/vector_checker.h"
 
 namespace d1::lockstep {
 
@@ -18,7 +19,7 @@ struct Checker::Parts {
   explicit Parts(const golden::Config& config) : state(config) {
     threads.reserve(config.threads);
     for (golden::Thread& thread : state.threads) {
-      threads.emplace_back(state, thread, reporter, memory);
+      threads.emplace_back(state, thread, reporter, memory, vectors);
     }
   }
 
@@ -37,6 +38,7 @@ struct Checker::Parts {
     const Site site{record.thread, record.pc, record.instruction};
     if (access.address >= golden::kSramBase) {
       memory.OnAccess(site, access);
+      vectors.OnScalarAccess(site, access);
     } else if (access.writes) {
       for (ThreadChecker& each : threads) {
         each.interrupts().OnTimerStore(access.address);
@@ -49,7 +51,8 @@ struct Checker::Parts {
   golden::State state;
   Reporter reporter;
   MatrixChecker matrix{state, reporter};
-  MemoryChecker memory{state, reporter, matrix};
+  VectorChecker vectors{state, reporter};
+  MemoryChecker memory{state, reporter, matrix, vectors};
   std::vector<ThreadChecker> threads;
 };
 
@@ -75,7 +78,7 @@ void Checker::Boot(std::uint32_t thread_mask, std::uint64_t pc) {
 
 // The records take effect in the order that trace_pkg gives.
 void Checker::Check(const CycleRecords& records) {
-  auto& [state, reporter, matrix, memory, threads] = *parts_;
+  auto& [state, reporter, matrix, vectors, memory, threads] = *parts_;
   for (unsigned id = 0; id < threads.size(); ++id) {
     threads[id].BeginCycle(records.threads[id]);
   }
@@ -89,7 +92,18 @@ void Checker::Check(const CycleRecords& records) {
   for (unsigned id = 0; id < threads.size(); ++id) {
     threads[id].EndCycle(records.threads[id], records.system[id]);
   }
+  if (records.dispatch.valid) {
+    vectors.OnDispatch(records.dispatch,
+                       parts_->ThreadOf(records.dispatch.thread).OnDispatch(records.dispatch));
+  }
   memory.EndCycle(records);
+  for (const VectorWriteRecord& write : records.vector_writes) {
+    if (write.valid) vectors.OnWrite(write);
+  }
+  if (records.finish.valid) {
+    vectors.OnFinish(records.finish);
+  }
+  vectors.CheckDeadline();
   if (records.completion.valid) {
     matrix.OnCompletion(records.completion);
   }
@@ -99,7 +113,7 @@ void Checker::Check(const CycleRecords& records) {
 }
 
 bool Checker::Pending() const {
-  return parts_->memory.Pending() || parts_->matrix.Pending() ||
+  return parts_->memory.Pending() || parts_->matrix.Pending() || parts_->vectors.Pending() ||
          std::ranges::any_of(parts_->threads, &ThreadChecker::Pending);
 }
 

@@ -31,8 +31,9 @@ class Checker {
   // Mismatch, after which the checker is of no more use.
   void Check(const CycleRecords& records);
 
-  // Whether a host write, a late result or a matrix command is still due. Each has a time limit,
-  // so a caller that goes on clocking while this holds will also learn of one that never comes.
+  // Whether a host write, a late result, a vector instruction or a matrix command is still due.
+  // Each has a time limit, so a caller that goes on clocking while this holds will also learn of
+  // one that never comes.
   [[nodiscard]] bool Pending() const;
 
   // Of the matrix commands that have completed.

@@ -19,10 +19,12 @@ constexpr std::array<const char*, kWritePorts> kWriteNames = {"MXU write", "host
 
 }  // namespace
 
-MemoryChecker::MemoryChecker(golden::State& state, const Reporter& reporter, MatrixChecker& matrix)
+MemoryChecker::MemoryChecker(golden::State& state, const Reporter& reporter, MatrixChecker& matrix,
+                             VectorChecker& vectors)
     : state_(state),
       reporter_(reporter),
       matrix_(matrix),
+      vectors_(vectors),
       written_until_(state.config.sram_bytes / 4) {}
 
 void MemoryChecker::ExpectHostWrite(std::uint64_t address, std::span<const std::uint8_t> bytes) {
@@ -88,7 +90,9 @@ void MemoryChecker::EndCycle(const CycleRecords& records) {
       CheckRead(port, records.reads[port]);
     }
   }
-  if (const LineRecord& record = records.writes[kWriteStore]; record.valid) {
+  if (const LineRecord& record = records.writes[kWriteStore]; record.valid && record.vector_tag) {
+    ApplyWrite(kWriteStore, record, vectors_.OnGrant(record, /*writes=*/true));
+  } else if (record.valid) {
     matrix_.OnWrite(LineAddress(record, kWriteNames[kWriteStore]), record);
     ApplyWrite(kWriteStore, record);
   }
@@ -118,14 +122,18 @@ std::uint64_t MemoryChecker::LineAddress(const LineRecord& record, const char* p
 
 void MemoryChecker::CheckRead(ReadPort port, const LineRecord& record) {
   const std::uint64_t address = LineAddress(record, kReadNames[port]);
-  if (port == kReadLoad0 || port == kReadLoad1) {
+  if (record.vector_tag) {
+    vectors_.OnGrant(record, /*writes=*/false);
+  } else if (port == kReadLoad0 || port == kReadLoad1) {
     matrix_.OnRead(address);
   }
   const auto held = state_.sram.Read(address, state_.config.line_bytes);
   if (!std::equal(held.begin(), held.end(), record.data.begin())) {
     const auto [expected, actual] = std::mismatch(held.begin(), held.end(), record.data.begin());
     const std::uint64_t byte = address + (expected - held.begin());
-    reporter_.Fail(std::nullopt, fmt::format("{} of the byte at {:#x}", kReadNames[port], byte),
+    reporter_.Fail(std::nullopt,
+                   fmt::format("{} of the byte at {:#x}",
+                               record.vector_tag ? "vector read" : kReadNames[port], byte),
                    Hex(*expected), Hex(*actual));
   }
 }
@@ -152,14 +160,15 @@ void MemoryChecker::CheckHostWrite(const LineRecord& record) {
   host_writes_.pop_front();
 }
 
-void MemoryChecker::ApplyWrite(WritePort port, const LineRecord& record) {
+void MemoryChecker::ApplyWrite(WritePort port, const LineRecord& record,
+                               const std::optional<Site>& writer) {
   const std::uint64_t line = LineAddress(record, kWriteNames[port]);
   std::uint64_t mask = record.mask & LowMask(state_.config.line_bytes);
   while (mask != 0) {  // One run of written bytes at a time.
     const unsigned first = std::countr_zero(mask);
     const unsigned size = std::countr_one(mask >> first);
-    if (port == kWriteHost) {
-      matrix_.OnOtherWrite(std::nullopt, line + first, size);
+    if (port == kWriteHost || writer) {
+      matrix_.OnOtherWrite(writer, line + first, size);
     }
     state_.sram.Write(line + first, std::span(record.data).subspan(first, size));
     NoteWrite(line + first, size);

@@ -11,12 +11,14 @@
 #include "verif/lockstep/matrix_checker.h"
 #include "verif/lockstep/records.h"
 #include "verif/lockstep/reporter.h"
+#include "verif/lockstep/vector_checker.h"
 
 namespace d1::lockstep {
 
 class MemoryChecker {
  public:
-  MemoryChecker(golden::State& state, const Reporter& reporter, MatrixChecker& matrix);
+  MemoryChecker(golden::State& state, const Reporter& reporter, MatrixChecker& matrix,
+                VectorChecker& vectors);
 
   void ExpectHostWrite(std::uint64_t address, std::span<const std::uint8_t> bytes);
 
@@ -34,12 +36,14 @@ class MemoryChecker {
   [[nodiscard]] std::uint64_t LineAddress(const LineRecord& record, const char* port) const;
   void CheckRead(ReadPort port, const LineRecord& record);
   void CheckHostWrite(const LineRecord& record);
-  void ApplyWrite(WritePort port, const LineRecord& record);
+  void ApplyWrite(WritePort port, const LineRecord& record,
+                  const std::optional<Site>& writer = std::nullopt);
   void NoteWrite(std::uint64_t address, std::uint64_t size);
 
   golden::State& state_;
   const Reporter& reporter_;
   MatrixChecker& matrix_;
+  VectorChecker& vectors_;
 
   const ScalarRecord* scalar_ = nullptr;  // This cycle's, until an instruction claims it.
   std::uint64_t scalar_word_ = 0;         // What its word held before.

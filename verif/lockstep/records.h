@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace d1::lockstep {
 
@@ -11,6 +12,7 @@ namespace d1::lockstep {
 inline constexpr unsigned kMaxThreads = 8;
 inline constexpr unsigned kMaxIssueWidth = 8;
 inline constexpr unsigned kMaxLineBytes = 64;
+inline constexpr unsigned kMaxVectorWrites = 3;
 
 // The wide ports, numbered as in mem_pkg.
 enum ReadPort : std::uint8_t { kReadLoad0, kReadLoad1, kReadFetch, kReadHost, kReadPorts };
@@ -35,6 +37,9 @@ struct SystemRecord {
   std::uint64_t mtval = 0;
   bool csr_written = false;
   std::uint64_t csr_value = 0;
+  unsigned vl = 0;
+  unsigned vstart = 0;
+  std::uint64_t vtype = 1ULL << 63;
 };
 
 // Numbered as the performance events that count them.
@@ -79,8 +84,33 @@ struct ScalarRecord {
 struct LineRecord {
   bool valid = false;
   std::uint32_t offset = 0;
-  std::uint64_t mask = 0;  // Read only for writes.
+  std::uint64_t mask = 0;  // The bytes written, or those of a vector read that it takes.
   std::array<std::uint8_t, kMaxLineBytes> data{};
+  std::optional<unsigned> vector_tag = std::nullopt;  // If the access is the vector unit's.
+};
+
+struct DispatchRecord {
+  bool valid = false;
+  unsigned thread = 0;
+  unsigned tag = 0;
+  bool blocking = false;
+};
+
+struct VectorWriteRecord {
+  bool valid = false;
+  unsigned tag = 0;
+  unsigned thread = 0;
+  unsigned offset = 0;
+  std::uint64_t mask = 0;
+  std::array<std::uint8_t, kMaxLineBytes> data{};
+};
+
+struct FinishRecord {
+  bool valid = false;
+  unsigned tag = 0;
+  std::uint8_t fflags = 0;
+  std::uint8_t cflags = 0;
+  bool saturated = false;
 };
 
 struct CompletionRecord {
@@ -99,6 +129,9 @@ struct CycleRecords {
   ScalarRecord scalar;
   std::array<LineRecord, kReadPorts> reads{};
   std::array<LineRecord, kWritePorts> writes{};
+  DispatchRecord dispatch;
+  std::array<VectorWriteRecord, kMaxVectorWrites> vector_writes{};
+  FinishRecord finish;
   CompletionRecord completion;
 };
 

@@ -53,6 +53,9 @@ bool ControlsCounters(unsigned number) {
 }  // namespace
 
 void ThreadChecker::BeginCycle(const ThreadRecord& record) {
+  if (undispatched_) {
+    reporter_.Fail(site_, "vector instruction", "a dispatch as it retires", "none");
+  }
   stepped_ = false;
   csr_written_ = false;
   interrupts_.Sample(record.mip);
@@ -88,7 +91,40 @@ Effects ThreadChecker::OnRetire(const RetireRecord& record, const SystemRecord& 
   return interrupt ? TakeInterrupt() : Execute(record, system);
 }
 
+const golden::VectorOperation& ThreadChecker::OnDispatch(const DispatchRecord& record) {
+  bool due = undispatched_ && !record.blocking;
+  if (record.blocking && !undispatched_ && thread_.mode == Mode::kRunning &&
+      !vectors_.Blocks(thread_.id)) {
+    site_ = NextSite();
+    interrupts_.BeforeInstruction(site_);
+    due = golden::Issue(state_, thread_, operation_).kind == Effects::Kind::kIssued;
+  }
+  if (!due) {
+    reporter_.Fail(site_, "dispatch to the vector unit", "none", "one");
+  }
+  undispatched_ = false;
+  return operation_;
+}
+
+// A vector instruction is performed later, or has been already if it is blocking.
+Effects ThreadChecker::Step() {
+  if (vectors_.Blocks(thread_.id)) {
+    const VectorChecker::Reply reply = vectors_.TakeReply(site_);
+    return golden::Retire(thread_, reply.operation, reply.outcome);
+  }
+  interrupts_.BeforeInstruction(site_);
+  const Effects effects = golden::Issue(state_, thread_, operation_);
+  if (effects.kind != Effects::Kind::kIssued) {
+    return effects;
+  }
+  undispatched_ = true;
+  return golden::Retire(thread_, operation_, {});
+}
+
 Effects ThreadChecker::TakeInterrupt() {
+  if (vectors_.Blocks(thread_.id)) {
+    reporter_.Fail(NextSite(), "instruction that has begun", "its end", "an interrupt");
+  }
   if (golden::DueInterrupts(thread_) == 0) {
     reporter_.Fail(NextSite(),
                    fmt::format("interrupt with mip {:#x}, mie {:#x} and mstatus.MIE {:d}",
@@ -100,14 +136,13 @@ Effects ThreadChecker::TakeInterrupt() {
 
 Effects ThreadChecker::Execute(const RetireRecord& record, const SystemRecord& system) {
   CheckFetch(record, golden::Fetch(state_, thread_).value_or(0));
-  interrupts_.BeforeInstruction(site_);
   const auto& [bits, group, in] = state_.decode_cache.Lookup(record.pc, record.instruction);
   state_.input.reset();
   if (record.writes && (group == Group::kCsr || group == Group::kLoad)) {
     TakeInput(group, in, record);
   }
 
-  const Effects effects = golden::Execute(state_, thread_);
+  const Effects effects = Step();
   const bool trapped = effects.kind == Effects::Kind::kTrapped;
   if (effects.kind == Effects::Kind::kWaiting) {
     const std::uint64_t number = thread_.registers[in.rs1] % golden::kSemaphores;
@@ -123,6 +158,10 @@ Effects ThreadChecker::Execute(const RetireRecord& record, const SystemRecord& s
     return effects;
   }
 
+  if (group == Group::kCsr || in.op == Op::kFence || in.op == Op::kFenceI || in.op == Op::kMxMul ||
+      in.op == Op::kSemPost) {
+    vectors_.CheckDrained(site_, "an instruction that depends on their effects");
+  }
   if (group == Group::kCsr) {
     CheckCsrInstruction(in.imm, effects.csr_written, system);
   } else if (in.op == Op::kFenceI) {
@@ -180,21 +219,22 @@ void ThreadChecker::CheckResult(const golden::Instruction& in, const Effects& ef
                                 const RetireRecord& record) {
   const bool late = record.late && !record.trap;
   const bool expected_write = effects.writes && !late;
-  if (expected_write != record.writes || ((record.writes || late) && record.rd != in.rd)) {
-    reporter_.Fail(site_, "register written", Destination(effects.writes, in.rd),
+  const unsigned rd = effects.writes ? effects.rd : in.rd;
+  if (expected_write != record.writes || ((record.writes || late) && record.rd != rd)) {
+    reporter_.Fail(site_, "register written", Destination(effects.writes, rd),
                    Destination(record.writes || late, record.rd));
   }
   if (record.writes && effects.value != record.value) {
-    reporter_.Fail(site_, fmt::format("value of {}", RegisterName(in.rd)), Hex(effects.value),
+    reporter_.Fail(site_, fmt::format("value of {}", RegisterName(rd)), Hex(effects.value),
                    Hex(record.value));
   }
-  if ((record.writes || late) && (late_mask_ >> in.rd & 1) != 0) {
-    reporter_.Fail(site_, fmt::format("order of writes to {}", RegisterName(in.rd)),
-                   "first the late result of " + late_[in.rd].site.Text(), "this one");
+  if ((record.writes || late) && (late_mask_ >> rd & 1) != 0) {
+    reporter_.Fail(site_, fmt::format("order of writes to {}", RegisterName(rd)),
+                   "first the late result of " + late_[rd].site.Text(), "this one");
   }
   if (late) {
-    late_mask_ |= 1ULL << in.rd;
-    late_[in.rd] = {site_, reporter_.now(), effects.value, effects.fflags, effects.cflags};
+    late_mask_ |= 1ULL << rd;
+    late_[rd] = {site_, reporter_.now(), effects.value, effects.fflags, effects.cflags};
   } else if (effects.fflags != 0 || effects.cflags != 0) {
     reporter_.Fail(site_, "flags", "a late record to carry them", "none");
   }
@@ -261,6 +301,9 @@ void ThreadChecker::CheckSystem(const SystemRecord& system) const {
   reporter_.Compare(site_, "mepc", thread_.mepc, system.mepc);
   reporter_.Compare(site_, "mtval", thread_.mtval, system.mtval);
   reporter_.Compare(site_, "mstatus", thread_.status.Read(), system.mstatus);
+  reporter_.Compare(site_, "vtype", thread_.vector.vtype.bits, system.vtype);
+  reporter_.Compare(site_, "vl", thread_.vector.vl, system.vl);
+  reporter_.Compare(site_, "vstart", thread_.vector.vstart, system.vstart);
   reporter_.Compare(site_, "CSRs written", csr_written_ ? 1 : 0, system.csr_written ? 1 : 0);
 }
 
@@ -300,7 +343,7 @@ void ThreadChecker::CheckDeadlines() {
 }
 
 bool ThreadChecker::MayWait() const {
-  if (thread_.mode != Mode::kRunning) {
+  if (thread_.mode != Mode::kRunning || vectors_.Pending()) {
     return true;
   }
   if (golden::DueInterrupts(thread_) != 0) {

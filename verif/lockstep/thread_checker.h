@@ -11,17 +11,19 @@
 #include "verif/lockstep/memory_checker.h"
 #include "verif/lockstep/records.h"
 #include "verif/lockstep/reporter.h"
+#include "verif/lockstep/vector_checker.h"
 
 namespace d1::lockstep {
 
 class ThreadChecker {
  public:
   ThreadChecker(golden::State& state, golden::Thread& thread, const Reporter& reporter,
-                const MemoryChecker& memory)
+                const MemoryChecker& memory, VectorChecker& vectors)
       : state_(state),
         thread_(thread),
         reporter_(reporter),
         memory_(memory),
+        vectors_(vectors),
         interrupts_(state.timer, thread, reporter) {}
 
   // The instruction cache is empty at boot.
@@ -32,6 +34,8 @@ class ThreadChecker {
   void OnLate(const LateRecord& record);
   golden::Effects OnRetire(const RetireRecord& record, const SystemRecord& system);
   void EndCycle(const ThreadRecord& record, const SystemRecord& system);
+  // Returns the instruction that goes to the vector unit.
+  const golden::VectorOperation& OnDispatch(const DispatchRecord& record);
 
   InterruptChecker& interrupts() { return interrupts_; }
   [[nodiscard]] bool Pending() const { return late_mask_ != 0; }
@@ -47,6 +51,7 @@ class ThreadChecker {
 
   golden::Effects TakeInterrupt();
   golden::Effects Execute(const RetireRecord& record, const SystemRecord& system);
+  golden::Effects Step();
   void CheckFetch(const RetireRecord& record, std::uint32_t expected) const;
   void TakeInput(golden::Group group, const golden::Instruction& in, const RetireRecord& record);
   void CheckResult(const golden::Instruction& in, const golden::Effects& effects,
@@ -63,11 +68,15 @@ class ThreadChecker {
   golden::Thread& thread_;
   const Reporter& reporter_;
   const MemoryChecker& memory_;
+  VectorChecker& vectors_;
   InterruptChecker interrupts_;
 
   Site site_;             // Of the latest record.
   bool stepped_ = false;  // In this cycle.
   bool csr_written_ = false;
+
+  golden::VectorOperation operation_;
+  bool undispatched_ = false;  // It has retired, and its dispatch record is due in the same cycle.
 
   std::uint64_t late_mask_ = 0;  // The registers that await a LateRecord.
   std::array<LateResult, golden::kRegisters> late_{};

@@ -26,6 +26,7 @@ module vector_loader
     output logic    read_valid_o,
     input  logic    read_ready_i,
     output offset_t read_offset_o,
+    output line_mask_t read_taken_o,  // For the trace.
     input  line_t   read_data_i
 );
   localparam int unsigned Depth = 3;
@@ -73,6 +74,7 @@ module vector_loader
 
   assign read_valid_o  = may_start && reads;
   assign read_offset_o = line_of(offset);
+  assign read_taken_o  = line_mask_t'({RowBytes{1'b1}}) << RowBytes * place_in_line(offset);
   assign starts        = may_start && (!reads || read_ready_i);
   assign op_ready_o    = starts && planned.last;
 

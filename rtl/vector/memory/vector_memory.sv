@@ -29,6 +29,7 @@ module vector_memory
     input  logic    [1:0] sram_read_ready_i,
     output offset_t [1:0] sram_read_offset_o,
     output tag_t    [1:0] sram_read_tag_o,
+    output line_mask_t [1:0] sram_read_taken_o,
     input  line_t   [1:0] sram_read_data_i,
     output logic          sram_write_valid_o,
     input  logic          sram_write_ready_i,
@@ -37,6 +38,7 @@ module vector_memory
 );
   typedef struct packed {
     tag_t    tag;
+    line_mask_t taken;
     offset_t offset;
   } tagged_read_t;
 
@@ -111,6 +113,7 @@ module vector_memory
     localparam int unsigned Pipe = FirstLoader + loader;
     logic read_valid, read_ready, yields;
     offset_t read_offset;
+    line_mask_t read_taken;
     row_write_t result;
 
     assign released_o[Pipe] = '0;
@@ -131,6 +134,7 @@ module vector_memory
         .read_valid_o (read_valid),
         .read_ready_i (read_ready),
         .read_offset_o(read_offset),
+        .read_taken_o (read_taken),
         .read_data_i  (sram_read_data_i[loader])
     );
 
@@ -142,20 +146,20 @@ module vector_memory
           .rst_ni,
           .valid_i  ({element_read_valid, read_valid}),
           .ready_o  ({element_read_ready, read_ready}),
-          .first_i  ({ops_i[Pipe].tag, read_offset}),
-          .second_i ({ops_i[Elements].tag, element_access.offset}),
+          .first_i  ({ops_i[Pipe].tag, read_taken, read_offset}),
+          .second_i ({ops_i[Elements].tag, element_access.mask, element_access.offset}),
           .valid_o  (sram_read_valid_o[0]),
           .ready_i  (sram_read_ready_i[0]),
-          .request_o({sram_read_tag_o[0], sram_read_offset_o[0]})
+          .request_o({sram_read_tag_o[0], sram_read_taken_o[0], sram_read_offset_o[0]})
       );
     end else begin : g_own
-      assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_offset_o[1]} =
-          {read_valid, ops_i[Pipe].tag, read_offset};
+      assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_taken_o[1], sram_read_offset_o[1]} =
+          {read_valid, ops_i[Pipe].tag, read_taken, read_offset};
       assign read_ready = sram_read_ready_i[1];
     end
   end
 
   if (Loaders == 1) begin : g_idle_port
-    assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_offset_o[1]} = '0;
+    assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_taken_o[1], sram_read_offset_o[1]} = '0;
   end
 endmodule

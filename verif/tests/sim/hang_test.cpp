@@ -81,8 +81,10 @@ TEST_P(Hang, TwoThreadsSpinOnALockThatNobodyHolds) {
 TEST_P(Hang, UnhandledIllegalInstructionNamesTheMarch) {
   EXPECT_THAT(
       Report("nop; .word 0x02000053 # fadd.d"),
-      AllOf(HasSubstr("illegal instruction 0x02000053"), HasSubstr("0x80000004 <_start+0x4>"),
-            HasSubstr("-march=rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin")));
+      AllOf(
+          HasSubstr("illegal instruction 0x02000053"), HasSubstr("0x80000004 <_start+0x4>"),
+          HasSubstr(
+              "-march=rv64imaf_zicsr_zifencei_zba_zbb_zve32f_zvl128b_zfbfmin_zvfbfmin_zvfbfwma")));
 }
 
 TEST_P(Hang, HandlerReturnsToTheFault) {
