@@ -136,7 +136,9 @@ Effects ThreadChecker::TakeInterrupt() {
 
 Effects ThreadChecker::Execute(const RetireRecord& record, const SystemRecord& system) {
   CheckFetch(record, golden::Fetch(state_, thread_).value_or(0));
-  const auto& [bits, group, in] = state_.decode_cache.Lookup(record.pc, record.instruction);
+  const auto& decoded = state_.decode_cache.Lookup(record.pc, record.instruction);
+  const Group group = decoded.group;
+  const golden::Instruction& in = decoded.instruction;
   state_.input.reset();
   if (record.writes && (group == Group::kCsr || group == Group::kLoad)) {
     TakeInput(group, in, record);
