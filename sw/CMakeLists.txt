@@ -1,6 +1,7 @@
 # d1cc and the runtime that it links. The build folder is laid out as an installation is:
 # bin/d1cc finds lib/opend1 beside it.
-set(march rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin)
+set(march rv64imaf_zicsr_zifencei_zba_zbb_zve32f_zvl128b_zfbfmin_zvfbfmin_zvfbfwma)
+set(scalar_march rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin)
 set(multilib rv64imf/lp64f) # The libraries use no atomics, and have no build that adds them.
 
 find_program(D1_CLANG clang-19 REQUIRED)
@@ -34,8 +35,10 @@ endforeach()
 configure_file(runtime/d1.ld ${runtime}/d1.ld COPYONLY)
 list(TRANSFORM headers PREPEND ${runtime}/)
 
-# Compiles each source with d1cc, and lists the objects in `result`.
-function(d1_compile_runtime result)
+file(GLOB private_headers CONFIGURE_DEPENDS runtime/*.h kernels/*.h)
+
+# Compiles each source with d1cc and `options`, and lists the objects in `result`.
+function(d1_compile_runtime result options)
   set(objects "")
   foreach(source IN LISTS ARGN)
     cmake_path(GET source STEM stem)
@@ -43,8 +46,9 @@ function(d1_compile_runtime result)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${stem}${extension}.o)
     add_custom_command(
       OUTPUT ${object}
-      COMMAND ${d1cc} -Wall -Wextra -I. "-DD1_MARCH=\"${march}\"" -c ${source} -o ${object}
-      DEPENDS ${d1cc} ${source} ${headers} runtime/layout.h runtime/runtime.h
+      COMMAND ${d1cc} -Wall -Wextra -I. "-DD1_MARCH=\"${march}\"" ${options}
+              -c ${source} -o ${object}
+      DEPENDS ${d1cc} ${source} ${headers} ${private_headers}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
       COMMENT "Compiling ${source}"
       VERBATIM)
@@ -55,10 +59,21 @@ endfunction()
 
 # crt0.o is in every program. It holds all that picolibc has a default for, since the linker might
 # find that first in a library.
-d1_compile_runtime(always runtime/start.S runtime/trap_entry.S runtime/start.c runtime/thread.c
+# The runtime is scalar: a trap report must work whatever the vector state, and clang would copy
+# small structures through the vector unit, which is slower.
+d1_compile_runtime(always -march=${scalar_march}
+                   runtime/start.S runtime/trap_entry.S runtime/start.c runtime/thread.c
                    runtime/sync.c runtime/trap.c runtime/htif.c runtime/console.c
                    runtime/libc_locks.c runtime/libc_system.c)
-d1_compile_runtime(on_demand runtime/sleep.c kernels/gemm.c)
+d1_compile_runtime(on_demand -march=${scalar_march} runtime/sleep.c kernels/gemm.c)
+
+# The kernels say which vector instructions they want, and which operations are fused.
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.c kernels/*.S)
+list(REMOVE_ITEM kernels kernels/gemm.c)
+d1_compile_runtime(kernel_objects
+                   "-fno-vectorize;-fno-slp-vectorize;-ffp-contract=off;-fno-math-errno" ${kernels})
+list(APPEND on_demand ${kernel_objects})
+
 add_custom_command(OUTPUT ${runtime}/crt0.o DEPENDS ${always} VERBATIM
                    COMMAND ${d1cc} -r ${always} -o ${runtime}/crt0.o)
 add_custom_command(OUTPUT ${runtime}/libd1.a DEPENDS ${on_demand} VERBATIM

@@ -2,9 +2,15 @@
 // guide, and docs/instruction-set.md defines the instructions underneath.
 #pragma once
 
+#include "d1/arrays.h"
 #include "d1/convert.h"
 #include "d1/csr.h"
 #include "d1/matrix.h"
+#include "d1/network.h"
 #include "d1/semaphore.h"
 #include "d1/thread.h"
 #include "d1/trap.h"
+
+#ifdef __riscv_vector
+#include "d1/vector.h"
+#endif

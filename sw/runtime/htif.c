@@ -28,6 +28,7 @@ static uint64_t take_host(void) {
 static void send(int file, const char* text, size_t length) {
   if (d1_node.has_extension) {
     volatile uint64_t call[8] = {CALL_WRITE, (uint64_t)file, (uintptr_t)text, length};
+    d1_fence();
     tohost = (uintptr_t)call;
     while (fromhost == 0) continue;
     fromhost = 0;
@@ -49,6 +50,7 @@ void d1_host_write(int file, const char* text, size_t length) {
 }
 
 __attribute__((noreturn)) static void send_exit(int status) {
+  d1_fence();
   tohost = ((uint64_t)(uint32_t)status << 1) | 1;
   for (;;) continue;
 }

@@ -17,9 +17,15 @@
 #define FRAME_PC 392
 #define FRAME_CAUSE 400
 #define FRAME_VALUE 408
-#define FRAME_MSTATUS 416
-#define FRAME_ACTIVE 424
+#define FRAME_VSTART 416
+#define FRAME_MSTATUS 424
+#define FRAME_ACTIVE 432
 #define FRAME_BYTES 448
+
+#define MSTATUS_FS 0x6000
+#define MSTATUS_FS_INITIAL 0x2000
+#define MSTATUS_VS 0x600
+#define MSTATUS_VS_INITIAL 0x200
 
 // Exceptions come first in d1_trap_handlers, then interrupts.
 #define TRAP_CAUSES 32

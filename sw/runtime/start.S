@@ -2,7 +2,6 @@
 // .bss, so nothing is cleared or copied.
 #include "layout.h"
 
-#define MSTATUS_FS_INITIAL 0x2000
 #define CSR_THREADS 0xCC0
 #define CSR_SRAMSIZE 0xCC1
 #define SRAM_BASE 0x80000000
@@ -70,7 +69,7 @@ d1_thread_entry:
   lla t0, d1_trap_entry
   csrw mtvec, t0
   csrw mie, zero
-  li t0, MSTATUS_FS_INITIAL
+  li t0, MSTATUS_FS_INITIAL | MSTATUS_VS_INITIAL
   csrw mstatus, t0
   csrw fcsr, zero
 

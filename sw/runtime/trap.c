@@ -10,6 +10,7 @@ CHECK_OFFSET(trap.fcsr, FRAME_FCSR);
 CHECK_OFFSET(trap.pc, FRAME_PC);
 CHECK_OFFSET(trap.cause, FRAME_CAUSE);
 CHECK_OFFSET(trap.value, FRAME_VALUE);
+CHECK_OFFSET(trap.vstart, FRAME_VSTART);
 CHECK_OFFSET(mstatus, FRAME_MSTATUS);
 CHECK_OFFSET(active, FRAME_ACTIVE);
 _Static_assert(sizeof(struct trap_frame) <= FRAME_BYTES, "layout.h is out of date");

@@ -32,6 +32,9 @@
     d1_before;                                     \
   })
 
+// Waits for this thread's vector accesses, which a later scalar store to another place can pass.
+static inline void d1_fence(void) { __asm__ volatile("fence" : : : "memory"); }
+
 static inline unsigned d1_thread_id(void) { return (unsigned)D1_CSR_READ(mhartid); }
 static inline unsigned d1_thread_count(void) { return (unsigned)D1_CSR_READ(D1_CSR_THREADS); }
 static inline size_t d1_sram_bytes(void) { return D1_CSR_READ(D1_CSR_SRAMSIZE); }

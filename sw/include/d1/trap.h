@@ -38,9 +38,13 @@ typedef struct {
   uint64_t pc;
   uint64_t cause;  // mcause
   uint64_t value;  // mtval
+  // The element at which a vector load or store stopped. It resumes from what the handler leaves
+  // here, unless `pc` has changed.
+  uint64_t vstart;
 } d1_trap_t;
 
-// Runs on the trapping thread's stack with interrupts masked. It may print and allocate.
+// Runs on the trapping thread's stack with interrupts masked. It may print, allocate and use the
+// vector unit, whose state waits on that stack.
 typedef void (*d1_trap_handler_t)(d1_trap_t* trap);
 
 // The threads share the handlers. NULL restores the default, which reports the trap and exits.
@@ -72,7 +76,7 @@ static inline void d1_wait_for_interrupt(void) { __asm__ volatile("wfi" : : : "m
 
 // A thread's software interrupt is pending until it is cleared.
 static inline void d1_software_interrupt_raise(unsigned thread) {
-  __asm__ volatile("" : : : "memory");
+  d1_fence();
   D1_MSIP[thread] = 1;
 }
 static inline void d1_software_interrupt_clear(void) { D1_MSIP[d1_thread_id()] = 0; }
