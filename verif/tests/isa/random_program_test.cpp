@@ -119,7 +119,7 @@ TEST(Generator, ReachesEveryTrapAndEveryRefusal) {
   for (unsigned index = 0; index < 40; ++index) {
     const ProgramOptions options{.seed = ProgramSeed(index), .threads = 4, .blocks = 64};
     const RandomProgram program = GenerateProgram(options);
-    golden::Node node({.threads = options.threads, .sram_bytes = options.sram_bytes});
+    golden::Node node({.threads = options.threads, .sram_bytes = options.sram_bytes, .vlen = 128});
     node.Write(golden::kSramBase, program.memory);
     node.Watch(program.tohost);
     node.Boot((1 << program.boot_threads) - 1, golden::kSramBase);

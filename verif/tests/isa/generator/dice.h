@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <random>
+#include <utility>
+#include <vector>
 
 namespace d1::test {
 
@@ -21,6 +23,13 @@ class Dice {
   template <typename Value>
   Value Pick(std::initializer_list<Value> values) {
     return values.begin()[Below(values.size())];
+  }
+
+  template <typename Value>
+  void Shuffle(std::vector<Value>& values) {
+    for (std::size_t count = values.size(); count > 1; --count) {
+      std::swap(values[count - 1], values[Below(count)]);
+    }
   }
 
   // From a run of an enum, both ends included.

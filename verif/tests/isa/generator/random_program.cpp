@@ -47,6 +47,12 @@ struct Pause {
 }  // namespace
 
 RandomProgram GenerateProgram(const ProgramOptions& options) {
+  return GenerateProgram(options, [&](unsigned thread, Assembler& code, Dice& dice) {
+    return std::make_unique<ThreadWriter>(options, thread, code, dice);
+  });
+}
+
+RandomProgram GenerateProgram(const ProgramOptions& options, const WriterMaker& make_writer) {
   Dice dice(options.seed);
   Assembler code;
   const unsigned boot_threads = dice.Between(1, options.threads);
@@ -73,7 +79,8 @@ RandomProgram GenerateProgram(const ProgramOptions& options) {
   }
 
   for (unsigned thread = 0; thread < options.threads; ++thread) {
-    ThreadWriter writer(options, thread, code, dice);
+    const std::unique_ptr<ThreadWriter> owned = make_writer(thread, code, dice);
+    ThreadWriter& writer = *owned;
     code.Bind(entries[thread]);
     writer.Prologue();
     for (unsigned other = boot_threads; thread == 0 && other < options.threads; ++other) {

@@ -2,9 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <vector>
 
 namespace d1::test {
+
+class Assembler;
+class Dice;
+class ThreadWriter;
 
 struct ProgramOptions {
   std::uint64_t seed = 1;
@@ -25,5 +31,10 @@ struct RandomProgram {
 };
 
 RandomProgram GenerateProgram(const ProgramOptions& options);
+
+// The same frame of data, barriers and exit, around blocks from another kind of writer.
+using WriterMaker =
+    std::function<std::unique_ptr<ThreadWriter>(unsigned thread, Assembler&, Dice&)>;
+RandomProgram GenerateProgram(const ProgramOptions& options, const WriterMaker& make_writer);
 
 }  // namespace d1::test

@@ -3,6 +3,7 @@
 #include "verif/golden/csr_numbers.h"
 #include "verif/golden/encoding.h"
 #include "verif/golden/timer.h"
+#include "verif/golden/vector/instruction.h"
 #include "verif/tests/isa/generator/layout.h"
 #include "verif/tests/isa/generator/thread_writer.h"
 
@@ -127,7 +128,7 @@ void ThreadWriter::IllegalEncoding() {
   do {
     bits = golden::Encode(WithRandomOperands(dice_.Among(kLui, kMxMul)));
     bits ^= dice_.OneIn(8) ? dice_.Bits() : 1U << dice_.Below(32);
-  } while (golden::Decode(bits).op != kIllegal);
+  } while (golden::Decode(bits).op != kIllegal || golden::DecodeVector(bits) != nullptr);
   code_.Word(bits);
 }
 

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <numeric>
-#include <utility>
 
 #include "verif/golden/csr_numbers.h"
 #include "verif/golden/effects.h"
@@ -20,19 +19,13 @@ using golden::kFirstFloatRegister;
 constexpr unsigned kDeepestSnippet = 3;
 constexpr unsigned kInterruptCauses = 17;
 
-void Shuffle(std::vector<Reg>& registers, Dice& dice) {
-  for (std::size_t count = registers.size(); count > 1; --count) {
-    std::swap(registers[count - 1], registers[dice.Below(count)]);
-  }
-}
-
 }  // namespace
 
 ThreadWriter::ThreadWriter(const ProgramOptions& options, unsigned thread, Assembler& code,
                            Dice& dice)
     : options_(options), thread_(thread), code_(code), dice_(dice), free_(30) {
   std::iota(free_.begin(), free_.end(), kRa + 1);
-  Shuffle(free_, dice_);
+  dice_.Shuffle(free_);
   for (Reg* reserved :
        {&data_, &checksum_, &outer_count_, &inner_count_, &handler_a_, &handler_b_}) {
     *reserved = free_.back();
@@ -103,7 +96,7 @@ void ThreadWriter::TrapHandler() {
 }
 
 void ThreadWriter::Block() {
-  Shuffle(free_, dice_);
+  dice_.Shuffle(free_);
   hot_registers_ = dice_.Pick({3, 4, 6, 12});
   first_hot_float_ = dice_.Below(32);
   favourite_ = dice_.Bits();

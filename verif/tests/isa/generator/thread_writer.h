@@ -17,10 +17,11 @@ class ThreadWriter {
   using Label = Assembler::Label;
 
   ThreadWriter(const ProgramOptions& options, unsigned thread, Assembler& code, Dice& dice);
+  virtual ~ThreadWriter() = default;
 
   // thread_writer.cpp
-  void Prologue();
-  void Block();
+  virtual void Prologue();
+  virtual void Block();
   void PrintChecksum();
   void Exit();
 
@@ -28,7 +29,7 @@ class ThreadWriter {
   void Barrier();
   void StartThread(unsigned thread, Label entry);  // Tries until that thread has stopped.
 
- private:
+ protected:
   // thread_writer.cpp
   void TrapHandler();
   void SendToHost(Reg command);
