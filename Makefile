@@ -12,7 +12,7 @@ NINJA := ninja -C "$$BUILD" -j "$$JOBS"
 GOALS := $(or $(MAKECMDGOALS),all)
 STAGES := $(if $(filter all configure sim test lint flow-test bench install,$(GOALS)),build) \
           $(if $(filter sim test,$(GOALS)),sim) \
-          $(if $(filter lint format test,$(GOALS)),lint) \
+          $(if $(filter lint format flow-test test,$(GOALS)),lint) \
           $(if $(filter-out all configure sim bench install,$(GOALS)),python)
 
 .PHONY: all packages configure sim test lint format elaborate flow-test bench synth block-ram \

@@ -17,6 +17,7 @@ from verif.flow.command import ROOT, build_folder
 
 CLANG = "clang-19"
 CLANG_TIDY = "clang-tidy-19"
+SETTINGS = ROOT / ".clang-tidy"
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,11 @@ def without_clashes(batch: Batch) -> list[Batch]:
     return [part for some in (now, later) for part in without_clashes(replace(batch, sources=some))]
 
 
-def findings(batch: Batch, settings: str) -> str:
+def findings(batch: Batch) -> str:
     own_files = f"--header-filter=^{ROOT}/(verif|sim|sw)/"
-    command = [CLANG_TIDY, "--quiet", f"--config={settings}", own_files]
+    command = [CLANG_TIDY, "--quiet", f"--config-file={SETTINGS}", own_files]
+    if batch.sources[0].suffix == ".c":  # The naming rules are for C++.
+        command.append("--checks=-readability-identifier-naming")
     command += [str(translation_unit(batch)), "--", *batch.options]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     return "" if result.returncode == 0 else result.stdout or result.stderr or "clang-tidy crashed"
@@ -107,14 +110,14 @@ def findings(batch: Batch, settings: str) -> str:
 
 def tidy(batch: Batch) -> str:
     """Returns the findings, or nothing if there are none."""
-    settings = subprocess.check_output([CLANG_TIDY, "--dump-config", batch.sources[0], "--"])
+    settings = SETTINGS.read_bytes() + Path(__file__).read_bytes()
     # Comments and the definitions of macros decide findings too.
     expanded = clang(batch, "-E", "-C", "-dD").stdout
     texts = [source.read_bytes() for source in batch.sources]
     passed = cache_entry(b"".join([settings, repr(batch).encode(), expanded, *texts]), ".passed")
     if passed.exists():
         return ""
-    found = "".join(findings(part, settings.decode()) for part in without_clashes(batch))
+    found = "".join(findings(part) for part in without_clashes(batch))
     if not found:
         passed.touch()
     return found

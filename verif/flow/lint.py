@@ -65,11 +65,11 @@ def lint() -> bool:
     try:
         for name, group in checks().items():
             start = time.monotonic()
-            found = [text for text in pool.map(lambda check: check(), group) if text]
-            verdict = "FAIL" if found else "ok"
-            print(*found, f"{verdict:4}  {name}  {time.monotonic() - start:.1f} s", sep="\n")
-            sys.stdout.flush()
-            clean = clean and not found
+            verdict = "ok"
+            for found in filter(None, pool.map(lambda check: check(), group)):
+                print(found, flush=True)
+                verdict, clean = "FAIL", False
+            print(f"{verdict:4}  {name}  {time.monotonic() - start:.1f} s", flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
     return clean
