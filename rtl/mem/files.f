@@ -5,7 +5,7 @@ sram_pkg.sv
 sram_arbiter.sv
 sram_banks.sv
 sram_error_log.sv
-sram_read_port.sv
+sram_read_channel.sv
 sram_reservations.sv
 sram_scalar_port.sv
 sram_write_port.sv

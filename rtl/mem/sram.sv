@@ -49,8 +49,9 @@ module sram
   claim_t claims[Ports];
   bank_t banks[Ports];
   logic [Ports-1:0] grant;
-  codeword_t bank_data[Ports][LineWords];
-  port_errors_t errors[Ports];
+  codeword_t bank_data[Channels][LineWords];
+  line_t corrected[ScalarChannel+1:Channels-1];
+  errors_t errors[Channels];
   pending_write_t stores[Writers], wide_writes[WritePorts];
   logic scalar_merging;
   line_index_t scalar_merging_line;
@@ -66,13 +67,13 @@ module sram
       .response_o    (scalar_response_o),
       .claim_o       (claims[ScalarPort]),
       .grant_i       (grant[ScalarPort]),
-      .bank_data_i   (bank_data[ScalarPort]),
+      .bank_data_i   (bank_data[ScalarChannel]),
       .wide_writes_i (wide_writes),
       .merging_o     (scalar_merging),
       .merging_line_o(scalar_merging_line),
       .store_o       (stores[ScalarPort]),
       .store_data_o  (scalar_store_data),
-      .errors_o      (errors[ScalarPort]),
+      .errors_o      (errors[ScalarChannel]),
       .record_o      (trace_o.scalar)
   );
 
@@ -80,30 +81,51 @@ module sram
     sram_write_port u_port (
         .clk_i,
         .rst_ni,
-        .valid_i     (write_valid_i[i]),
-        .write_i     (write_i[i]),
-        .claim_o     (claims[FirstWritePort+i]),
-        .grant_i     (grant[FirstWritePort+i]),
-        .bank_data_i (bank_data[FirstWritePort+i]),
-        .store_o     (wide_writes[i]),
-        .store_data_o(wide_store_data[i]),
-        .errors_o    (errors[FirstWritePort+i]),
-        .record_o    (trace_o.writes[i])
+        .valid_i            (write_valid_i[i]),
+        .write_i            (write_i[i]),
+        .claim_o            (claims[FirstWritePort+i]),
+        .grant_i            (grant[FirstWritePort+i]),
+        .old_data_i         (corrected[SharedChannel]),
+        .old_uncorrectable_i(errors[SharedChannel].uncorrectable),
+        .store_o            (wide_writes[i]),
+        .store_data_o       (wide_store_data[i]),
+        .record_o           (trace_o.writes[i])
     );
     assign stores[FirstWritePort+i] = wide_writes[i];
   end
 
   for (genvar i = 0; i < ReadPorts; i++) begin : g_read_port
-    sram_read_port u_port (
+    localparam int unsigned Port = FirstReadPort + i;
+    localparam int unsigned Channel = channel_of(Port);
+    logic granted_q;
+
+    assign claims[Port] = '{
+            valid: read_valid_i[i],
+            line: line_of(read_offset_i[i]),
+            reads: '1,
+            default: '0
+        };
+    assign read_data_o[i] = corrected[Channel];
+
+    always_ff @(posedge clk_i) granted_q <= grant[Port];
+    assign trace_o.reads[i] = '{
+            valid: granted_q,
+            offset: offset_of(errors[Channel].line, '0),
+            mask: '1,
+            data: corrected[Channel]
+        };
+  end
+
+  for (genvar channel = ScalarChannel + 1; channel < Channels; channel++) begin : g_channel
+    sram_read_channel #(
+        .Channel(channel)
+    ) u_channel (
         .clk_i,
-        .valid_i    (read_valid_i[i]),
-        .offset_i   (read_offset_i[i]),
-        .data_o     (read_data_o[i]),
-        .claim_o    (claims[FirstReadPort+i]),
-        .grant_i    (grant[FirstReadPort+i]),
-        .bank_data_i(bank_data[FirstReadPort+i]),
-        .errors_o   (errors[FirstReadPort+i]),
-        .record_o   (trace_o.reads[i])
+        .grant_i    (grant),
+        .claims_i   (claims),
+        .bank_data_i(bank_data[channel]),
+        .data_o     (corrected[channel]),
+        .errors_o   (errors[channel])
     );
   end
 

@@ -1,9 +1,9 @@
 // Decides, combinationally, which ports reach their banks in this cycle.
 //
-// Two requests conflict if they need the same port of a bank, or share a line that one of them
-// writes. The older one wins, but the scalar port goes ahead of a wide request until that has waited
-// Patience cycles. A winner that must itself wait for a pending write still holds its rivals back:
-// so no grant depends on another, and no stream of younger writes can keep it waiting.
+// Two requests conflict if they need the same channel or the same port of a bank, or share a line
+// that one of them writes. The older one wins, but the scalar port goes ahead of a wide request
+// until that has waited Patience cycles. A winner that must itself wait for a pending write still
+// holds its rivals back: so no grant depends on another, and younger writes cannot keep it waiting.
 module sram_arbiter
   import sram_pkg::*;
 #(
@@ -30,12 +30,14 @@ module sram_arbiter
     logic both_read = claims_i[a].reads != '0 && claims_i[b].reads != '0;
     logic both_write = claims_i[a].writes && claims_i[b].writes;
     logic either_writes = claims_i[a].writes || claims_i[b].writes;
-    return (banks_o[a] == banks_o[b] && (both_read || both_write)) ||
+    return (both_read && channel_of(32'(a)) == channel_of(32'(b))) ||
+           (banks_o[a] == banks_o[b] && (both_read || both_write)) ||
            (claims_i[a].line == claims_i[b].line && either_writes);
   endfunction
 
   // A read would miss the pending write, or an early write would meet it at the bank.
-  function automatic logic must_follow(port_t port, logic merging, logic storing, line_index_t line);
+  function automatic logic must_follow(port_t port, logic merging, logic storing,
+                                       line_index_t line);
     logic stale = claims_i[port].reads != '0 && claims_i[port].line == line;
     logic same_bank = claims_i[port].writes_early && banks_o[port] == bank_of(line);
     return (merging && (stale || same_bank)) || (storing && stale);

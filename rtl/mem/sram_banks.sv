@@ -1,8 +1,8 @@
 // The RAMs and the crossbar between them and the ports. A bank is one RAM for each word of a line.
 //
-// A port's codewords follow its grant by one cycle; only the words that it claimed are read. The
-// arbiter sees to it that a bank has at most one reader and one writer. After reset, every bank
-// writes zeros to one row a cycle, and then ready_o rises.
+// Codewords reach a port's channel one cycle after its grant; only the words that it claimed are
+// read. The arbiter sees to it that a bank has at most one reader and one writer. After reset,
+// every bank writes zeros to one row a cycle, and then ready_o rises.
 module sram_banks
   import secded_pkg::*;
   import sram_pkg::*;
@@ -13,7 +13,7 @@ module sram_banks
     input  logic [Ports-1:0] grant_i,
     input  claim_t           claims_i[Ports],
     input  bank_t            banks_i[Ports],
-    output codeword_t        read_data_o[Ports][LineWords],
+    output codeword_t        read_data_o[Channels][LineWords],
     input  pending_write_t   stores_i[Writers],
     input  codeword_t        scalar_data_i,
     input  codeword_t        wide_data_i[Writers-1][LineWords]
@@ -27,7 +27,7 @@ module sram_banks
 
   access_t reads[Banks], writes[Banks];
   writer_t writers[Banks];
-  bank_t read_bank_q[Ports];
+  bank_t read_bank_q[Channels];
   row_t clear_row_q;
   codeword_t narrow_data;
 
@@ -39,7 +39,11 @@ module sram_banks
       ready_o     <= clear_row_q == row_t'(BankRows - 1);
       clear_row_q <= clear_row_q + 1'b1;
     end
-    read_bank_q <= banks_i;
+    for (int port = 0; port < Ports; port++) begin
+      if (grant_i[port] && claims_i[port].reads != '0) begin
+        read_bank_q[channel_of(port)] <= banks_i[port];
+      end
+    end
   end
 
   // The zeros take the scalar port's way, which reaches every RAM.
@@ -92,8 +96,8 @@ module sram_banks
       );
     end
 
-    for (genvar port = 0; port < Ports; port++) begin : g_port
-      assign read_data_o[port][word] = from_bank[read_bank_q[port]];
+    for (genvar channel = 0; channel < Channels; channel++) begin : g_channel
+      assign read_data_o[channel][word] = from_bank[read_bank_q[channel]];
     end
   end
 endmodule

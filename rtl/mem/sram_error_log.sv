@@ -1,18 +1,18 @@
-// Sums the flips that the ports met in a cycle, and reports them in the next. Of several
-// uncorrectable words, it names the lowest one of the lowest port.
+// Sums the flips that the channels met in a cycle, and reports them in the next. Of several
+// uncorrectable words, it names the lowest one of the lowest channel.
 module sram_error_log
   import mem_pkg::*;
   import sram_pkg::*;
 (
-    input  logic         clk_i,
-    input  logic         rst_ni,
-    input  port_errors_t errors_i[Ports],
-    output ecc_events_t  events_o
+    input  logic        clk_i,
+    input  logic        rst_ni,
+    input  errors_t     errors_i[Channels],
+    output ecc_events_t events_o
 );
-  port_errors_t errors_q[Ports];
+  errors_t errors_q[Channels];
 
   always_ff @(posedge clk_i) begin
-    for (int port = 0; port < Ports; port++) errors_q[port] <= rst_ni ? errors_i[port] : '0;
+    for (int i = 0; i < Channels; i++) errors_q[i] <= rst_ni ? errors_i[i] : '0;
   end
 
   function automatic word_select_t lowest(word_mask_t words);
@@ -24,13 +24,13 @@ module sram_error_log
   endfunction
 
   always_comb begin
-    automatic logic [Ports-1:0][LineWords-1:0] corrected;
+    automatic logic [Channels-1:0][LineWords-1:0] corrected;
     events_o = '0;
-    for (int port = Ports - 1; port >= 0; port--) begin
-      corrected[port] = errors_q[port].corrected;
-      if (errors_q[port].uncorrectable != '0) begin
+    for (int i = Channels - 1; i >= 0; i--) begin
+      corrected[i] = errors_q[i].corrected;
+      if (errors_q[i].uncorrectable != '0) begin
         events_o.uncorrectable = 1'b1;
-        events_o.offset = offset_of(errors_q[port].line, lowest(errors_q[port].uncorrectable));
+        events_o.offset = offset_of(errors_q[i].line, lowest(errors_q[i].uncorrectable));
       end
     end
     events_o.corrected = 8'($countones(corrected));

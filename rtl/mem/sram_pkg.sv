@@ -19,6 +19,23 @@ package sram_pkg;
   localparam int unsigned Ports = FirstReadPort + ReadPorts;
   localparam int unsigned Writers = FirstReadPort;
 
+  // A channel brings words from any bank and corrects them. Channels are most of the SRAM's logic,
+  // so the ports that seldom read share one: instruction fetch, writes of part of a word and, where
+  // lines are narrow and the node is small, the host.
+  localparam int unsigned ScalarChannel = 0;
+  localparam int unsigned SharedChannel = 3;
+  localparam int unsigned Channels = LineBytes >= 64 ? 5 : 4;
+
+  function automatic int unsigned channel_of(int unsigned port);
+    case (port)
+      ScalarPort: return ScalarChannel;
+      FirstReadPort + ReadLoad0: return 1;
+      FirstReadPort + ReadLoad1: return 2;
+      FirstReadPort + ReadHost: return Channels - 1;
+      default: return SharedChannel;
+    endcase
+  endfunction
+
   typedef logic [BankBits-1:0] bank_t;
   typedef logic [RowBits-1:0] row_t;
   typedef logic [RowBits+BankBits-1:0] line_index_t;
@@ -42,12 +59,12 @@ package sram_pkg;
     word_mask_t  words;
   } pending_write_t;
 
-  // The flips that a port met in the words that it used.
+  // The flips that a channel met in the words that it used.
   typedef struct packed {
     line_index_t line;
     word_mask_t  corrected;
     word_mask_t  uncorrectable;
-  } port_errors_t;
+  } errors_t;
 
   function automatic line_index_t line_of(offset_t offset);
     return line_index_t'(offset >> ByteBits);

@@ -21,7 +21,7 @@ module sram_scalar_port
     output line_index_t               merging_line_o,
     output pending_write_t            store_o,
     output codeword_t                 store_data_o,
-    output port_errors_t              errors_o,
+    output errors_t                   errors_o,
     output trace_pkg::scalar_record_t record_o
 );
   typedef struct packed {

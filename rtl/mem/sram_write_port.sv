@@ -12,15 +12,15 @@ module sram_write_port
     input  line_write_t             write_i,
     output claim_t                  claim_o,
     input  logic                    grant_i,
-    input  codeword_t               bank_data_i[LineWords],
+    input  line_t                   old_data_i,  // From its channel, while it merges.
+    input  word_mask_t              old_uncorrectable_i,
     output pending_write_t          store_o,
     output codeword_t               store_data_o[LineWords],
-    output port_errors_t            errors_o,
     output trace_pkg::line_record_t record_o
 );
-  word_mask_t touched, partial, partial_q, poisoned_q;
+  word_mask_t touched, partial, poisoned_q;
   line_mask_t mask_q;
-  line_t data_q, merged;
+  line_t data_q;
   logic granted_q;
 
   always_comb begin
@@ -42,42 +42,32 @@ module sram_write_port
           writes_early: partial == '0
       };
 
-  always_comb begin
-    automatic decoded_t old = 'x;
-    merged   = 'x;
-    errors_o = '{line: store_o.line, default: '0};
-    if (store_o.merging) begin
-      for (int word = 0; word < LineWords; word++) begin
-        old = decode(bank_data_i[word]);
-        merged[64*word+:64] = merge_bytes(old.data, data_q[64*word+:64], mask_q[8*word+:8]);
-        errors_o.corrected[word] = partial_q[word] && old.corrected;
-        errors_o.uncorrectable[word] = partial_q[word] && old.uncorrectable;
-      end
-    end
-  end
-
   always_ff @(posedge clk_i) begin
     granted_q       <= rst_ni && grant_i;
     store_o.merging <= rst_ni && grant_i && !claim_o.writes_early;
     store_o.storing <= rst_ni && (store_o.merging || (grant_i && claim_o.writes_early));
     // The payload does not wait for the grant, which comes late in the cycle.
     if (store_o.merging) begin
-      data_q     <= merged;
-      poisoned_q <= errors_o.uncorrectable;
+      for (int word = 0; word < LineWords; word++) begin
+        data_q[64*word+:64] <=
+            merge_bytes(old_data_i[64*word+:64], data_q[64*word+:64], mask_q[8*word+:8]);
+      end
+      poisoned_q <= old_uncorrectable_i;
     end else if (valid_i) begin
       store_o.line  <= claim_o.line;
       store_o.words <= touched;
       data_q        <= write_i.data;
       mask_q        <= write_i.mask;
-      partial_q     <= partial;
       poisoned_q    <= '0;
     end
   end
 
   always_comb begin
-    for (int word = 0; word < LineWords; word++) begin
-      if (store_o.storing) store_data_o[word] = encode(data_q[64*word+:64], poisoned_q[word]);
-      else store_data_o[word] = 'x;
+    for (int word = 0; word < LineWords; word++) store_data_o[word] = 'x;
+    if (store_o.storing) begin
+      for (int word = 0; word < LineWords; word++) begin
+        store_data_o[word] = encode(data_q[64*word+:64], poisoned_q[word]);
+      end
     end
   end
 

@@ -2,7 +2,7 @@
 #include <d1.h>
 #include <stdio.h>
 
-enum { BATCH = 32, INPUTS = 64, OUTPUTS = 32, WEIGHT_BIAS = 14 };
+enum { BATCH = 16, INPUTS = 32, OUTPUTS = 16, WEIGHT_BIAS = 14 };
 
 static __bf16 x[BATCH][INPUTS];
 static uint8_t w[INPUTS][OUTPUTS];

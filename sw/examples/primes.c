@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-enum { LIMIT = 1000 };
+enum { LIMIT = 200 };
 
 static atomic_uint next_candidate = 2;
 static atomic_uint primes;

@@ -108,16 +108,18 @@ module mem_bench
   end
 
   bank_t flip_bank;
-  row_t  flip_row;
+  row_t flip_row;
+  word_select_t flip_word;
   assign flip_bank = bank_of(line_of(flip_offset_i));
   assign flip_row  = row_of(line_of(flip_offset_i));
+  assign flip_word = word_of(flip_offset_i);
 
   for (genvar word = 0; word < LineWords; word++) begin : g_flip_word
     for (genvar bank = 0; bank < Banks; bank++) begin : g_flip_bank
       // A particle strike is no port of the RAM.
       // verilator lint_off MULTIDRIVEN
       always @(posedge clk_i) begin
-        if (flip_i && flip_bank == bank && word_of(flip_offset_i) == word) begin
+        if (flip_i && flip_bank == bank && flip_word == word) begin
           u_sram.u_banks.g_word[word].g_bank[bank].u_ram.g_lane[0].cells[flip_row] <=
               u_sram.u_banks.g_word[word].g_bank[bank].u_ram.g_lane[0].cells[flip_row] ^
               {flip_check_i, flip_data_i};

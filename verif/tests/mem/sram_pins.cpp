@@ -20,9 +20,6 @@ class ModelPins : public SramPins {
     bench_.Reset();
   }
 
-  // Verilator takes a model apart in the context that was made last, which may be gone.
-  ~ModelPins() override { Verilated::threadContextp(bench_->contextp()); }
-
   SramSizes sizes() override {
     return {bench_->sram_bytes_o, bench_->line_words_o, bench_->banks_o, bench_->threads_o};
   }

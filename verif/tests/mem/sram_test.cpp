@@ -220,7 +220,8 @@ TEST_P(Sram, PowerOfTwoStridesSpreadOverTheBanks) {
 }
 
 TEST_P(Sram, ReadsOfDifferentBanksGoTogether) {
-  const int readers = std::min<int>(sram_.sizes().banks, kPorts - kFirstReadPort);
+  // With narrow lines, the host's port shares a channel with instruction fetch.
+  const int readers = std::min<int>(sram_.sizes().banks, line_bytes_ >= 64 ? 4 : 3);
   Requests requests;
   for (int i = 0; i < readers; ++i) requests[kFirstReadPort + i] = Wide(i * line_bytes_);
   EXPECT_EQ(std::popcount(sram_.Step(requests).grants), readers);

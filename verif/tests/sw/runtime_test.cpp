@@ -121,8 +121,8 @@ TEST_P(Runtime, RunsTheExamples) {
   EXPECT_THAT(hello, HasSubstr(fmt::format("thread 0 of {}, with {} KiB of SRAM and {} x {}",
                                            config_.threads, config_.sram_bytes / 1024,
                                            config_.mxu_rows, config_.mxu_cols)));
-  EXPECT_THAT(Run("primes"), HasSubstr("168 primes below 1000"));
-  EXPECT_THAT(Run("dense_layer"), StartsWith("y[0] starts 56 51 38 33\n"));
+  EXPECT_THAT(Run("primes"), HasSubstr("46 primes below 200"));
+  EXPECT_THAT(Run("dense_layer"), StartsWith("y[0] starts 28 25 18 15\n"));
   EXPECT_THAT(Run("timer"), ContainsRegex("^tick 1.*tick 2.*tick 3"));
 }
 

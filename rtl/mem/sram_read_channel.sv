@@ -1,0 +1,42 @@
+// Corrects a line for whichever of the channel's ports was granted a read in the previous cycle.
+module sram_read_channel
+  import mem_pkg::*;
+  import secded_pkg::*;
+  import sram_pkg::*;
+#(
+    parameter int unsigned Channel = SharedChannel
+) (
+    input  logic             clk_i,
+    input  logic [Ports-1:0] grant_i,
+    input  claim_t           claims_i[Ports],
+    input  codeword_t        bank_data_i[LineWords],
+    output line_t            data_o,
+    output errors_t          errors_o  // Its line is that of the read, with or without errors.
+);
+  word_mask_t words_q;
+  line_index_t line_q;
+
+  always_ff @(posedge clk_i) begin
+    words_q <= '0;
+    for (int port = 0; port < Ports; port++) begin
+      if (channel_of(port) == Channel && grant_i[port] && claims_i[port].reads != '0) begin
+        words_q <= claims_i[port].reads;
+        line_q  <= claims_i[port].line;
+      end
+    end
+  end
+
+  always_comb begin
+    automatic decoded_t decoded = 'x;
+    data_o   = 'x;
+    errors_o = '{line: line_q, default: '0};
+    if (words_q != '0) begin
+      for (int word = 0; word < LineWords; word++) begin
+        decoded = decode(bank_data_i[word]);
+        data_o[64*word+:64] = decoded.data;
+        errors_o.corrected[word] = words_q[word] && decoded.corrected;
+        errors_o.uncorrectable[word] = words_q[word] && decoded.uncorrectable;
+      end
+    end
+  end
+endmodule
