@@ -1,4 +1,7 @@
 fp_pkg.sv
+random_pkg.sv
+narrow_pkg.sv
+widen_pkg.sv
 random_bits.sv
 narrower.sv
 widener.sv

@@ -103,7 +103,9 @@ module mxu_addend_loader
 
   logic [32*Lanes-1:0] run, run_q;
   logic is_code, is_code_q;
+  fp_pkg::format_e format;
 
+  assign format  = code_format_of(command_i.c.element);
   assign is_code = !fetched.is_bias && command_i.c.element != ElementFp32;
 
   always_comb begin
@@ -131,7 +133,7 @@ module mxu_addend_loader
         .rst_ni,
         .in_valid_i (fetched_valid && is_code),
         .in_code_i  (command_i.c.element == ElementBf16 ? run[16*lane+:16] : 16'(run[8*lane+:8])),
-        .in_format_i(code_format_of(command_i.c.element)),
+        .in_format_i(format),
         .in_bias_i  (command_i.c.bias),
         .out_valid_o(),
         .out_value_o(widened),

@@ -42,9 +42,11 @@ module mxu_operand_loader
   } block_t;
 
   matrix_t matrix;
+  fp_pkg::format_e format;
   logic has_segments, across;
 
   assign matrix = IsB ? command_i.b : command_i.a;
+  assign format = code_format_of(matrix.element);
   assign has_segments = command_i.k != '0;
   assign across = matrix.transposed != IsB || !has_segments;
 
@@ -189,7 +191,7 @@ module mxu_operand_loader
         .rst_ni,
         .in_valid_i (taken_q),
         .in_code_i  (beyond_k_q[k] ? '0 : codes[k]),
-        .in_format_i(code_format_of(matrix.element)),
+        .in_format_i(format),
         .in_bias_i  (matrix.bias),
         .out_valid_o(),
         .out_value_o(value),

@@ -53,11 +53,13 @@ module mxu_output_stage
   logic walk_valid, ends_row, ends_tile, has_biases, writer_has_room, start_chunk, is_fp32;
   logic [$clog2(BiasTiles)-1:0] bias_fill_slot, bias_take_slot;
   fp32_t [Lanes-1:0] biases;
+  format_e format;
 
   assign start_chunk = walk_valid && result_valid_i && writer_has_room &&
       (has_biases || !command_i.add_bias);
   assign result_read_o = start_chunk;
   assign result_pop_o = start_chunk && ends_row;
+  assign format = code_format_of(command_i.c.element);
   assign is_fp32 = command_i.c.element == ElementFp32;
 
   /* verilator lint_off PINCONNECTEMPTY */
@@ -143,7 +145,7 @@ module mxu_output_stage
         .rst_ni,
         .in_valid_i     (valid_q[Narrow] && !is_fp32),
         .in_value_i     (sum),
-        .in_format_i    (code_format_of(command_i.c.element)),
+        .in_format_i    (format),
         .in_bias_i      (command_i.c.bias),
         .in_stochastic_i(command_i.stochastic),
         .in_random_i    (random),
