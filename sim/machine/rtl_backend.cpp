@@ -171,7 +171,8 @@ class RtlBackend final : public Backend {
   }
 
   void TickUntil(const bool& pin, std::uint64_t patience, std::string_view duty) {
-    for (std::uint64_t waited = 0; !pin; ++waited) {
+    for (std::uint64_t waited = 0;; ++waited) {
+      if (pin) return;  // Each tick may change it.
       if (waited == patience) {
         throw Error(ExitStatus::kNoProgress,
                     fmt::format("the node did not {} within {} cycles", duty, patience));

@@ -19,7 +19,7 @@ namespace d1::sim {
 static_assert(std::endian::native == std::endian::little, "lines are copied as bytes");
 
 template <typename Sizes>
-NodeConfig ReadNodeSizes(std::string name) {
+NodeConfig ReadNodeSizes(std::string name) {  // NOLINT(performance-unnecessary-value-param): moved
   VerilatedContext context;
   context.threads(1);
   Sizes sizes(&context);

@@ -157,9 +157,9 @@ std::optional<std::uint64_t> ParseNumber(std::string_view text) {
   const bool hexadecimal = text.starts_with("0x");
   if (hexadecimal) text.remove_prefix(2);
   std::uint64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number, hexadecimal ? 16 : 10);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const int base = hexadecimal ? 16 : 10;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number, base);
+  if (error != std::errc() || stop != text.end()) return std::nullopt;
   return number;
 }
 

@@ -52,7 +52,7 @@ Arguments ClangCommand(const Arguments& user, const std::filesystem::path& runti
     command.insert(command.end(), arguments);
   };
 
-  add({"--start-no-unused-arguments", "--target=riscv64-unknown-elf", "-march=" D1_MARCH,
+  add({"--start-no-unused-arguments", "--target=riscv64-unknown-elf", ("-march=" D1_MARCH),
        "-mabi=lp64f", "-mcmodel=medany", "-O2", "-ftls-model=local-exec", "-fno-exceptions",
        "-fno-rtti", "-nostdlibinc", "-isystem", runtime / "include", "-idirafter",
        D1_PICOLIBC_INCLUDE, "-fuse-ld=lld", "-nostdlib", "--end-no-unused-arguments"});

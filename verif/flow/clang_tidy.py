@@ -18,6 +18,8 @@ from verif.flow.command import ROOT, build_folder
 CLANG = "clang-19"
 CLANG_TIDY = "clang-tidy-19"
 SETTINGS = ROOT / ".clang-tidy"
+# C has its own names, and defines functions whose parameters the C library has already named.
+NOT_FOR_C = "-readability-identifier-naming,-readability-inconsistent-declaration-parameter-name"
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,8 @@ def without_clashes(batch: Batch) -> list[Batch]:
 def findings(batch: Batch) -> str:
     own_files = f"--header-filter=^{ROOT}/(verif|sim|sw)/"
     command = [CLANG_TIDY, "--quiet", f"--config-file={SETTINGS}", own_files]
-    if batch.sources[0].suffix == ".c":  # The naming rules are for C++.
-        command.append("--checks=-readability-identifier-naming")
+    if batch.sources[0].suffix == ".c":
+        command.append(f"--checks={NOT_FOR_C}")
     command += [str(translation_unit(batch)), "--", *batch.options]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     return "" if result.returncode == 0 else result.stdout or result.stderr or "clang-tidy crashed"

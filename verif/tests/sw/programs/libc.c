@@ -19,11 +19,12 @@ static void at_exit(void) { puts("atexit"); }
 static int compare(const void* a, const void* b) { return *(const int*)a - *(const int*)b; }
 
 int main(int argc, char** argv) {
-  assert(argc == 1 && argv[1] == NULL && constructed && ++local == 42);
+  ++local;
+  assert(argc == 1 && argv[1] == NULL && constructed && local == 42);
   atexit(at_exit);
 
   volatile float two = 2;
-  printf("%d %s %#llx %.4f %.3e\n", -7, "text", 1ULL << 40, sqrtf(two), exp(two));
+  printf("%d %s %#llx %.4f %.3e\n", -7, "text", 1ULL << 40, sqrtf(two), exp((double)two));
   printf("%0300d\n", 1);
   printf("out ");
   fprintf(stderr, "err ");

@@ -15,7 +15,8 @@ static atomic_ulong exchanged;
 static atomic_uchar narrow;
 
 static void* twice(void* argument) {
-  assert(local++ == 5);
+  assert(local == 5);
+  ++local;
   return (void*)(2 * (uintptr_t)argument);
 }
 
