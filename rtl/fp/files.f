@@ -2,6 +2,11 @@ fp_pkg.sv
 random_pkg.sv
 narrow_pkg.sv
 widen_pkg.sv
+multiply_add_pkg.sv
+round_pkg.sv
+divide_pkg.sv
+short_ops_pkg.sv
+to_int_pkg.sv
 random_bits.sv
 narrower.sv
 widener.sv

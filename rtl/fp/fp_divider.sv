@@ -7,6 +7,7 @@
 // 2 * root + place where a division tries the divisor.
 module fp_divider
   import fp_pkg::*;
+  import divide_pkg::*;
 (
     input  logic        clk_i,
     input  logic        rst_ni,
@@ -20,66 +21,12 @@ module fp_divider
     input  logic        out_ready_i,
     output unrounded_t  out_result_o
 );
-  localparam int unsigned BitsPerCycle = 2;
-
   typedef enum logic [1:0] {
     Idle,
     Normalise,
     Iterate,
     Done
   } state_e;
-
-  // What the operands' classes and signs decide.
-  typedef struct packed {
-    logic invalid;
-    logic divide_by_zero;
-    logic nan;
-    logic infinite;
-    logic zero;
-    logic negative;
-  } outcome_t;
-
-  typedef struct packed {
-    logic [27:0] remainder;
-    logic [25:0] quotient;
-    logic [25:0] place;  // One-hot: the bit of the quotient to be found next.
-  } recurrence_t;
-
-  function automatic outcome_t classify(logic sqrt, logic [31:0] a, logic [31:0] b);
-    outcome_t outcome;
-    if (sqrt) begin
-      outcome.invalid = is_signalling(a) || a[31] && !is_zero(a) && !is_nan(a);
-      outcome.nan = outcome.invalid || is_nan(a);
-      outcome.divide_by_zero = 1'b0;
-      outcome.infinite = is_infinite(a);
-      outcome.zero = is_zero(a);
-      outcome.negative = a[31];
-    end else begin
-      outcome.invalid = is_signalling(a) || is_signalling(b) || is_zero(a) && is_zero(b) ||
-          is_infinite(a) && is_infinite(b);
-      outcome.nan = outcome.invalid || is_nan(a) || is_nan(b);
-      outcome.divide_by_zero = is_zero(b) && !is_infinite(a) && !outcome.nan;
-      outcome.infinite = is_infinite(a) || is_zero(b);
-      outcome.zero = is_zero(a) || is_infinite(b);
-      outcome.negative = a[31] ^ b[31];
-    end
-    return outcome;
-  endfunction
-
-  function automatic recurrence_t iterate(recurrence_t current, logic sqrt, logic [23:0] divisor);
-    recurrence_t next;
-    logic [27:0] trial, difference;
-    logic borrow;
-    next = current;
-    for (int unsigned i = 0; i < BitsPerCycle; i++) begin
-      trial = sqrt ? 28'({next.quotient, 1'b0}) | 28'(next.place) : 28'({divisor, 2'b0});
-      {borrow, difference} = 29'(next.remainder) - 29'(trial);
-      next.remainder = (borrow ? next.remainder : difference) << 1;
-      if (!borrow) next.quotient |= next.place;
-      next.place >>= 1;
-    end
-    return next;
-  endfunction
 
   state_e            state_q;
   logic              sqrt_q;
@@ -120,9 +67,11 @@ module fp_divider
         if (!divisor_normal) divisor_q <= divisor_q << 1;
         exponent_q <= exponent_q + 10'(dividend_normal) - 10'(divisor_normal);
       end
-      Iterate: begin
+      Iterate: begin : step
+        recurrence_t next;
+        iterate(recurrence_q, sqrt_q, divisor_q, next);
         if (recurrence_q.place[BitsPerCycle-1]) state_q <= Done;
-        recurrence_q <= iterate(recurrence_q, sqrt_q, divisor_q);
+        recurrence_q <= next;
       end
       default: if (out_ready_i) state_q <= Idle;
     endcase
