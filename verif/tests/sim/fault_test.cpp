@@ -38,7 +38,36 @@ const char* const kProgram = R"(
   wrong: exit 1
 )";
 
-sim::Outcome RunWithBug(const std::string& bug, sim::Engine engine) {
+// Likewise for the vector unit. Each division holds back what follows it.
+const char* const kVectorProgram = R"(
+  .option arch, +zve32x
+  .data
+  .balign 64
+  sevens: .fill 4, 4, 7
+  out: .fill 4, 4, 0
+  .text
+  li t0, 0x200; csrs mstatus, t0
+  la s0, sevens; la s1, out; li s2, 7
+
+  vsetivli zero, 1, e8, m1, tu, mu
+  vid.v v1
+  vsetivli zero, 4, e32, m1, tu, mu
+  vmv.x.s t0, v1
+  bnez t0, wrong
+
+  .balign 64
+  vdivu.vx v2, v1, s2
+  vle32.v v2, (s0)
+  vdivu.vx v3, v1, s2
+  vadd.vv v3, v3, v2
+  vse32.v v3, (s1)
+  lw t0, 12(s1)
+  bne t0, s2, wrong
+  exit 0
+  wrong: exit 1
+)";
+
+sim::Outcome RunWithBug(const std::string& bug, sim::Engine engine, const char* program) {
   sim::MachineOptions options;
   options.engine = engine;
   options.max_cycles = 10'000;
@@ -46,13 +75,13 @@ sim::Outcome RunWithBug(const std::string& bug, sim::Engine engine) {
   sim::Machine machine(options, config,
                        std::make_unique<sim::VerilatedNode<Vfaulty_node, /*kTraced=*/false>>(
                            config, ("+" + bug).c_str()));
-  machine.Load(sim::Program::FromFile(Assemble(kProgram)));
+  machine.Load(sim::Program::FromFile(Assemble(program)));
   return machine.Run();
 }
 
-std::string Report(const std::string& bug) {
-  EXPECT_FALSE(RunWithBug(bug, sim::Engine::kRtl).Succeeded()) << "the bug must be in the RTL";
-  const sim::Outcome outcome = RunWithBug(bug, sim::Engine::kLockstep);
+std::string Report(const std::string& bug, const char* program = kProgram) {
+  EXPECT_FALSE(RunWithBug(bug, sim::Engine::kRtl, program).Succeeded()) << "the bug must be in the RTL";
+  const sim::Outcome outcome = RunWithBug(bug, sim::Engine::kLockstep, program);
   EXPECT_EQ(outcome.ProcessStatus(), 123);
   EXPECT_THAT(outcome.message,
               AllOf(HasSubstr("cycle " + std::to_string(outcome.cycles)), HasSubstr("thread 0")));
@@ -60,8 +89,10 @@ std::string Report(const std::string& bug) {
 }
 
 TEST(SimFaults, TheModelPassesWithItsBugsOff) {
-  const sim::Outcome outcome = RunWithBug("none", sim::Engine::kLockstep);
-  EXPECT_TRUE(outcome.Succeeded()) << outcome.message;
+  for (const char* program : {kProgram, kVectorProgram}) {
+    const sim::Outcome outcome = RunWithBug("none", sim::Engine::kLockstep, program);
+    EXPECT_TRUE(outcome.Succeeded()) << outcome.message;
+  }
 }
 
 TEST(SimFaults, AStuckBitInTheAlu) {
@@ -83,6 +114,27 @@ TEST(SimFaults, AStuckBitInTheStoreData) {
 TEST(SimFaults, AStoreThatIsRecordedButNeverReachesItsBank) {
   EXPECT_THAT(Report("lost_store"),
               AllOf(HasSubstr("(ld t0, 0(s2))"), HasSubstr("expected 0x100000, actual 0x0")));
+}
+
+TEST(SimFaults, AVectorResultThatSpillsIntoItsTail) {
+  EXPECT_THAT(Report("spoiled_tail", kVectorProgram),
+              AllOf(HasSubstr("(vid.v v1)"), HasSubstr("element 1 of v1"),
+                    HasSubstr("expected 0x0, actual 0x1")));
+}
+
+TEST(SimFaults, AVectorLoadThatPassesAnEarlierWriteOfItsRegister) {
+  EXPECT_THAT(Report("load_passes", kVectorProgram),
+              AllOf(HasSubstr("(vdivu.vx v2, "), HasSubstr("after a later instruction's")));
+}
+
+TEST(SimFaults, AStuckBitInAVectorStore) {
+  EXPECT_THAT(Report("stuck_row_bit", kVectorProgram),
+              AllOf(HasSubstr("(vse32.v v3, "), HasSubstr("expected 0x7, actual 0x5")));
+}
+
+TEST(SimFaults, AScalarLoadThatPassesAVectorStore) {
+  EXPECT_THAT(Report("scalar_passes", kVectorProgram),
+              AllOf(HasSubstr("(lw t0, 12(s1))"), HasSubstr("order of the accesses")));
 }
 
 }  // namespace
