@@ -47,7 +47,7 @@ module core
 
     output logic                      vector_valid_o,
     output vector_pkg::dispatch_t     vector_dispatch_o,
-    output vector_pkg::vector_modes_t vector_modes_o  [Threads],
+    output vector_pkg::vector_modes_t vector_modes_o[Threads],
     input  vector_pkg::occupancy_t    vector_occupancy_i,
     input  vector_pkg::finish_t       vector_finish_i,
     input  vector_pkg::reply_t        vector_replies_i[Threads],
@@ -177,15 +177,15 @@ module core
     core_execute u_execute (
         .clk_i,
         .rst_ni,
-        .advance_i      (advance),
-        .flush_i        (flush[executing[lane].thread]),
-        .operands_i     (operands[lane]),
-        .float_enabled_i(status[executing[lane].thread].float_enabled),
+        .advance_i       (advance),
+        .flush_i         (flush[executing[lane].thread]),
+        .operands_i      (operands[lane]),
+        .float_enabled_i (status[executing[lane].thread].float_enabled),
         .vector_enabled_i(status[executing[lane].thread].vector_enabled),
-        .frm_i          (status[executing[lane].thread].frm),
-        .value_o        (value),
-        .address_o      (addresses[lane]),
-        .executed_o     (executed[lane])
+        .frm_i           (status[executing[lane].thread].frm),
+        .value_o         (value),
+        .address_o       (addresses[lane]),
+        .executed_o      (executed[lane])
     );
   end
 
@@ -377,39 +377,39 @@ module core
   for (genvar thread = 0; thread < Threads; thread++) begin : g_thread
     logic raises, finishes;
 
-    assign flush[thread]   = redirects[thread].valid;
+    assign flush[thread] = redirects[thread].valid;
     assign started[thread] = status[thread].state != StateStopped;
-    assign raises          = late_write && late.thread == thread_t'(thread);
-    assign finishes        = vector_finish_i.valid && vector_finish_i.thread == thread_t'(thread);
+    assign raises = late_write && late.thread == thread_t'(thread);
+    assign finishes = vector_finish_i.valid && vector_finish_i.thread == thread_t'(thread);
     assign vector_modes_o[thread] = {status[thread].frm, status[thread].vxrm, status[thread].seed, status[thread].vstart};
 
     core_thread u_thread (
         .clk_i,
         .rst_ni,
-        .thread_i         (thread_t'(thread)),
-        .start_i          (start[thread] ? {1'b1, start_pc} : {boot_i[thread], boot_pc_i[63:2], 2'b00}),
-        .outcome_i        (outcomes[thread]),
-        .redirect_o       (redirects[thread]),
-        .status_o         (status[thread]),
-        .pending_i        ({shared.ecc_fault != '0, timer_interrupts[thread], software_interrupts[thread]}),
-        .posted_i         (posted),
+        .thread_i             (thread_t'(thread)),
+        .start_i              (start[thread] ? {1'b1, start_pc} : {boot_i[thread], boot_pc_i[63:2], 2'b00}),
+        .outcome_i            (outcomes[thread]),
+        .redirect_o           (redirects[thread]),
+        .status_o             (status[thread]),
+        .pending_i            ({shared.ecc_fault != '0, timer_interrupts[thread], software_interrupts[thread]}),
+        .posted_i             (posted),
         .matrix_has_room_i,
-        .vector_busy_i    (vector_occupancy_i.busy[thread]),
-        .vector_blocked_i (vector_blocked[thread]),
-        .vector_update_i  (vector_update[thread]),
+        .vector_busy_i        (vector_occupancy_i.busy[thread]),
+        .vector_blocked_i     (vector_blocked[thread]),
+        .vector_update_i      (vector_update[thread]),
         .vector_update_value_i(vector_update_value),
-        .saturate_i       (finishes && vector_finish_i.saturated),
-        .csr_number_i     (csr_number),
-        .csr_value_o      (csr_values[thread]),
-        .csr_write_i      (csr_write[thread]),
-        .csr_write_value_i(csr_write_value),
-        .shared_i         (shared),
-        .raise_fflags_i   ((raises ? late_fflags : '0) | (finishes ? vector_finish_i.fflags : '0)),
-        .raise_cflags_i   ((raises ? late_cflags : '0) | (finishes ? vector_finish_i.cflags : '0)),
-        .activity_i       (activity[thread]),
-        .icache_miss_i    (icache_missed[thread]),
-        .system_record_o  (trace_o.system[thread]),
-        .thread_record_o  (trace_o.threads[thread])
+        .saturate_i           (finishes && vector_finish_i.saturated),
+        .csr_number_i         (csr_number),
+        .csr_value_o          (csr_values[thread]),
+        .csr_write_i          (csr_write[thread]),
+        .csr_write_value_i    (csr_write_value),
+        .shared_i             (shared),
+        .raise_fflags_i       ((raises ? late_fflags : '0) | (finishes ? vector_finish_i.fflags : '0)),
+        .raise_cflags_i       ((raises ? late_cflags : '0) | (finishes ? vector_finish_i.cflags : '0)),
+        .activity_i           (activity[thread]),
+        .icache_miss_i        (icache_missed[thread]),
+        .system_record_o      (trace_o.system[thread]),
+        .thread_record_o      (trace_o.threads[thread])
     );
   end
 endmodule

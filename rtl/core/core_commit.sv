@@ -7,7 +7,7 @@ module core_commit
   import isa_pkg::*;
   import core_pkg::*;
 (
-    input executed_t executed_i [Lanes],
+    input executed_t executed_i[Lanes],
     input xlen_t     fault_pcs_i[Threads],
 
     output logic     memory_valid_o,
@@ -21,8 +21,8 @@ module core_commit
 
     output logic [Lanes-1:0] retires_o,
     output logic [Lanes-1:0] traps_o,
-    output xlen_t            pcs_o      [Lanes],
-    output outcome_t         outcomes_o [Threads],
+    output xlen_t            pcs_o[Lanes],
+    output outcome_t         outcomes_o[Threads],
     output transfer_t        transfers_o[Lanes]
 );
   logic [Lanes-1:0] live, held, asks_memory, asks_system, asks_late;

@@ -13,7 +13,7 @@ module core_counters
 
     // Two combinational read ports, the second for the trace. Other CSRs' numbers read as 0.
     input  csr_t  read_numbers_i[2],
-    output xlen_t read_values_o [2]
+    output xlen_t read_values_o[2]
 );
   localparam int unsigned EventCounters = 4, EventCounterBits = 40;
   localparam int unsigned FirstEventCounter = 3;

@@ -62,9 +62,9 @@ module core_csrs
     mstatus[63]    = float_state_q == Dirty || vector_state_q == Dirty;
   end
 
-  assign mcause          = {cause_q[5], 58'b0, cause_q[4:0]};
-  assign mepc_o          = {mepc_q, 2'b00};
-  assign float_enabled_o = float_state_q != Off;
+  assign mcause           = {cause_q[5], 58'b0, cause_q[4:0]};
+  assign mepc_o           = {mepc_q, 2'b00};
+  assign float_enabled_o  = float_state_q != Off;
   assign vector_enabled_o = vector_state_q != Off;
 
   always_comb begin

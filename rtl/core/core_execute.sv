@@ -15,7 +15,7 @@ module core_execute
     input logic       vector_enabled_i,
     input logic [2:0] frm_i,
 
-    output xlen_t     value_o,    // Combinational, for bypassing.
+    output xlen_t     value_o,  // Combinational, for bypassing.
     output xlen_t     address_o,  // Combinational, for the memory unit.
     output executed_t executed_o
 );

@@ -20,8 +20,8 @@ module core_fetch
 
     output threads_t block_valid_o,
     input  threads_t block_ready_i,
-    output block_t   blocks_o     [Threads],
-    output xlen_t    fault_pcs_o  [Threads],  // The whole PC of a block with `fault` set.
+    output block_t   blocks_o[Threads],
+    output xlen_t    fault_pcs_o[Threads],  // The whole PC of a block with `fault` set.
     output threads_t missed_o,
 
     output logic    refill_valid_o,

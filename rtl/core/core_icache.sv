@@ -20,7 +20,7 @@ module core_icache
     output instruction_t [Slots-1:0] block_o,
 
     output threads_t waiting_o,  // For the refill in progress.
-    output threads_t missed_o,   // A refill starts.
+    output threads_t missed_o,  // A refill starts.
     output logic     filling_o,
     output threads_t resume_o,
 

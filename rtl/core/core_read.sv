@@ -13,7 +13,7 @@ module core_read
     input op_t      reading_i[Lanes],
 
     // Results by age. Those that are not ready yet hold nonsense, which the scoreboard keeps unread.
-    input result_t executing_i [Lanes],
+    input result_t executing_i[Lanes],
     input result_t committing_i[Lanes],
     input result_t int_writes_i[Lanes],
     input result_t float_write_i,
@@ -74,9 +74,9 @@ module core_read
     op_t op;
 
     assign op = reading_i[lane];
-    assign int_read_thread[First]    = op.thread;
-    assign int_read_thread[Second]   = op.thread;
-    assign int_read_register[First]  = op.needs.rs1 == FileInt ? op.instruction.rs1 : '0;
+    assign int_read_thread[First] = op.thread;
+    assign int_read_thread[Second] = op.thread;
+    assign int_read_register[First] = op.needs.rs1 == FileInt ? op.instruction.rs1 : '0;
     assign int_read_register[Second] = op.instruction.rs2;
 
     assign int_write[lane]          = int_writes_i[lane].valid;

@@ -12,14 +12,14 @@ module core_register_file
     input  logic rst_ni,
     output logic ready_o,
 
-    input  thread_t         read_thread_i  [ReadPorts],
+    input  thread_t         read_thread_i[ReadPorts],
     input  logic [4:0]      read_register_i[ReadPorts],
-    output logic [Bits-1:0] read_value_o   [ReadPorts],
+    output logic [Bits-1:0] read_value_o[ReadPorts],
 
-    input logic            write_i         [WritePorts],
-    input thread_t         write_thread_i  [WritePorts],
+    input logic            write_i[WritePorts],
+    input thread_t         write_thread_i[WritePorts],
     input logic [4:0]      write_register_i[WritePorts],
-    input logic [Bits-1:0] write_value_i   [WritePorts]
+    input logic [Bits-1:0] write_value_i[WritePorts]
 );
   localparam int unsigned Registers = 32 * Threads;
   typedef logic [$clog2(Registers)-1:0] index_t;

@@ -28,9 +28,9 @@ module core_return_stack
     pointer_t fetch_top_q, commit_top_q, commit_top_d, above;
     logic pushes, pops;
 
-    assign pushes = push_i && thread_i == thread_t'(thread);
-    assign pops = pop_i && thread_i == thread_t'(thread);
-    assign above = fetch_top_q + 1'b1;
+    assign pushes       = push_i && thread_i == thread_t'(thread);
+    assign pops         = pop_i && thread_i == thread_t'(thread);
+    assign above        = fetch_top_q + 1'b1;
     assign tops[thread] = written_q[fetch_top_q] ? entries[fetch_top_q] : '0;
 
     always_comb begin

@@ -11,8 +11,8 @@ module core_scoreboard
     input logic clk_i,
     input logic rst_ni,
 
-    input op_t reading_i   [Lanes],
-    input op_t executing_i [Lanes],
+    input op_t reading_i[Lanes],
+    input op_t executing_i[Lanes],
     input op_t committing_i[Lanes],
 
     input logic         launch_i,  // A late instruction commits.

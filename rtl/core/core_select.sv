@@ -14,16 +14,16 @@ module core_select
     input logic     advance_i,
     input threads_t flush_i,
 
-    input status_t  status_i [Threads],
+    input status_t  status_i[Threads],
     input hazards_t hazards_i[Threads],
     input claims_t  unavailable_i,
     input logic     spare_last_lane_i,  // Its write port is wanted for a late result.
 
     input  threads_t block_valid_i,
     output threads_t block_ready_o,
-    input  block_t   blocks_i     [Threads],
+    input  block_t   blocks_i[Threads],
 
-    output op_t       reading_o [Lanes],
+    output op_t       reading_o[Lanes],
     output activity_e activity_o[Threads]
 );
   localparam int unsigned PlaceBits = Lanes > 1 ? $clog2(Lanes) : 1;

@@ -8,8 +8,8 @@ module core_semaphores
     input  logic [4:0]  number_i,
     input  logic [31:0] amount_i,
     input  logic        post_i,
-    input  logic        take_i,    // Only if there is enough.
-    output logic [31:0] count_o,   // Combinational, as is `enough_o`.
+    input  logic        take_i,  // Only if there is enough.
+    output logic [31:0] count_o,  // Combinational, as is `enough_o`.
     output logic        enough_o
 );
   logic [31:0] counts[Semaphores];

@@ -3,7 +3,7 @@ module core_steer
   import config_pkg::*;
   import core_pkg::*;
 (
-    input operands_t operands_i [Lanes],
+    input operands_t operands_i[Lanes],
     input xlen_t     addresses_i[Lanes],
 
     output operands_t memory_o,

@@ -17,7 +17,7 @@ module core_system
     output logic     commit_ready_o,
     output verdict_t verdict_o,
 
-    input  status_t      status_i    [Threads],
+    input  status_t      status_i[Threads],
     output csr_t         csr_number_o,
     input  xlen_t        csr_values_i[Threads],
     output threads_t     csr_write_o,
@@ -110,7 +110,7 @@ module core_system
   assign invalidate_o = commits(SystemFenceI);
 
   assign matrix_valid_o = commits(SystemMatrix);
-  assign matrix_op_o    = '{thread: thread_q, kind: instruction_q.funct7[2:0], rs1: rs1_q, rs2: rs2_q};
+  assign matrix_op_o = '{thread: thread_q, kind: instruction_q.funct7[2:0], rs1: rs1_q, rs2: rs2_q};
   assign commit_ready_o = !matrix_valid_o || matrix_ready_i;
 
   always_comb begin

@@ -50,8 +50,8 @@ module core_thread
   vector_pkg::vtype_t vtype;
   vector_pkg::length_t vl, vstart;
 
-  assign active          = pending_i & enabled;
-  assign interrupted     = interruptible && active != '0 && !vector_blocked_i;
+  assign active = pending_i & enabled;
+  assign interrupted = interruptible && active != '0 && !vector_blocked_i;
   assign interrupt_cause = active.software ? CauseSoftware : active.timer ? CauseTimer : CauseMemoryError;
   assign status_o        = {state_q, interrupted, interrupt_cause, float_enabled, frm, seed,
                             vector_enabled, vtype, vl, vstart, vxrm};
@@ -104,31 +104,31 @@ module core_thread
       .clk_i,
       .rst_ni,
       .thread_i,
-      .number_i       (csr_number_i),
-      .value_o        (csr_value_o),
-      .write_i        (csr_write_i),
-      .write_value_i  (csr_write_value_i),
+      .number_i        (csr_number_i),
+      .value_o         (csr_value_o),
+      .write_i         (csr_write_i),
+      .write_value_i   (csr_write_value_i),
       .shared_i,
       .outcome_i,
-      .events_i       (events),
+      .events_i        (events),
       .raise_fflags_i,
       .raise_cflags_i,
       .pending_i,
       .vector_update_i,
       .vector_update_value_i,
       .saturate_i,
-      .enabled_o      (enabled),
-      .interruptible_o(interruptible),
-      .handler_o      (handler),
-      .mepc_o         (mepc),
-      .float_enabled_o(float_enabled),
-      .frm_o          (frm),
-      .seed_o         (seed),
+      .enabled_o       (enabled),
+      .interruptible_o (interruptible),
+      .handler_o       (handler),
+      .mepc_o          (mepc),
+      .float_enabled_o (float_enabled),
+      .frm_o           (frm),
+      .seed_o          (seed),
       .vector_enabled_o(vector_enabled),
-      .vtype_o        (vtype),
-      .vl_o           (vl),
-      .vstart_o       (vstart),
-      .vxrm_o         (vxrm),
-      .record_o       (system_record_o)
+      .vtype_o         (vtype),
+      .vl_o            (vl),
+      .vstart_o        (vstart),
+      .vxrm_o          (vxrm),
+      .record_o        (system_record_o)
   );
 endmodule

@@ -23,7 +23,7 @@ module core_vector
     output verdict_t       verdict_o,
     output threads_t       update_o,
     output vector_update_t update_value_o,
-    output threads_t       blocked_o,   // Between a blocking instruction's dispatch and its end.
+    output threads_t       blocked_o,  // Between a blocking instruction's dispatch and its end.
 
     output logic      dispatch_valid_o,
     output dispatch_t dispatch_o,
@@ -104,12 +104,12 @@ module core_vector
   reply_t reply;
   logic commits, replied, loads, trims;
 
-  assign thread = dispatch_o.command.thread;
+  assign thread      = dispatch_o.command.thread;
   assign instruction = dispatch_o.command.instruction;
-  assign reply = replies_i[thread];
-  assign commits = occupied_o && commit_i && advance_i;
-  assign replied = blocked_o[thread];
-  assign loads = instruction.opcode == OpLoadFp;
+  assign reply       = replies_i[thread];
+  assign commits     = occupied_o && commit_i && advance_i;
+  assign replied     = blocked_o[thread];
+  assign loads       = instruction.opcode == OpLoadFp;
   assign trims = loads && instruction.funct6[1:0] == 2'b00 && instruction.vs2 == AccessFaultFirst &&
                  reply.element != '0;
 

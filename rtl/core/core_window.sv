@@ -20,7 +20,7 @@ module core_window
     input  block_t block_i,
 
     output op_t         offers_o[Lanes],  // The valid ones come first.
-    output activity_e   obstacle_o,       // Why nothing is offered, or else ActivityUnit.
+    output activity_e   obstacle_o,  // Why nothing is offered, or else ActivityUnit.
     input  lane_count_t taken_i
 );
   typedef logic [SlotBits:0] position_t;

@@ -9,7 +9,7 @@ module core_writeback
     input logic rst_ni,
 
     input executed_t        executed_i[Lanes],
-    input xlen_t            pcs_i     [Lanes],
+    input xlen_t            pcs_i[Lanes],
     input logic [Lanes-1:0] retires_i,
     input logic [Lanes-1:0] traps_i,
     input xlen_t            system_value_i,

@@ -12,10 +12,10 @@ module vector_register_file
     input  logic rst_ni,
     output logic ready_o,
 
-    input  row_read_t  reads_i [ReadPorts],
-    output row_t       rows_o  [ReadPorts],
+    input  row_read_t  reads_i[ReadPorts],
+    output row_t       rows_o[ReadPorts],
     input  row_write_t writes_i[WritePorts],
-    output mask_t      masks_o [Threads]
+    output mask_t      masks_o[Threads]
 );
   localparam int unsigned Rows = Threads * 32 * RowsPerRegister;
   typedef logic [$clog2(Rows)-1:0] index_t;

@@ -24,11 +24,11 @@ module vector_slots
     output logic [Pipes-1:0] valid_o,
     input  logic [Pipes-1:0] ready_i,
     output vector_command_t  commands_o[Pipes],
-    output tag_t             tags_o    [Pipes],
-    output permits_t         permits_o [Pipes],
+    output tag_t             tags_o[Pipes],
+    output permits_t         permits_o[Pipes],
     input  vreg_set_t        released_i[Pipes],
-    input  done_t            dones_i   [Pipes],
-    input  row_write_t       writes_i  [WritePorts],
+    input  done_t            dones_i[Pipes],
+    input  row_write_t       writes_i[WritePorts],
 
     output finish_t finish_o,
     output tag_t    finish_tag_o
@@ -46,7 +46,7 @@ module vector_slots
   logic [$clog2(VectorSlots):0] occupied_q;
 
   assign dispatch_tag_o = tail_q;
-  assign finish_tag_o = head_q;
+  assign finish_tag_o   = head_q;
   assign finish_o = '{
       valid: occupied_q != '0 && !running_q[head_q],
       thread: commands[head_q].thread,

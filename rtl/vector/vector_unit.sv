@@ -16,16 +16,16 @@ module vector_unit
 
     input  logic          dispatch_valid_i,  // Only while `occupancy_o` shows a free slot.
     input  dispatch_t     dispatch_i,
-    input  vector_modes_t modes_i  [Threads],
+    input  vector_modes_t modes_i[Threads],
     output occupancy_t    occupancy_o,
     output finish_t       finish_o,
     output reply_t        replies_o[Threads],  // Of each thread's last blocking instruction.
 
     // Data follows a grant by exactly one cycle.
-    output logic    [1:0] read_valid_o,
-    input  logic    [1:0] read_ready_i,
+    output logic [1:0]    read_valid_o,
+    input  logic [1:0]    read_ready_i,
     output offset_t [1:0] read_offset_o,
-    input  line_t   [1:0] read_data_i,
+    input  line_t [1:0]   read_data_i,
     output logic          write_valid_o,
     input  logic          write_ready_i,
     output line_write_t   write_o,
@@ -96,8 +96,8 @@ module vector_unit
     thread_t thread;
     vector_modes_t modes;
 
-    assign thread = commands[pipe].thread;
-    assign modes = modes_i[thread];
+    assign thread      = commands[pipe].thread;
+    assign modes       = modes_i[thread];
     assign masks[pipe] = thread_masks[thread];
     assign ops[pipe] = '{
         command: commands[pipe],
@@ -133,13 +133,13 @@ module vector_unit
   done_t arithmetic_done, permute_done;
   reply_t permute_reply, element_reply;
 
-  assign permutes          = commands[Compute].pipe == PipePermute;
-  assign arithmetic_valid  = valid[Compute] && !permutes && permute_idle;
-  assign permute_valid     = valid[Compute] && permutes && arithmetic_idle;
-  assign ready[Compute]    = (arithmetic_valid && arithmetic_ready) || (permute_valid && permute_ready);
+  assign permutes = commands[Compute].pipe == PipePermute;
+  assign arithmetic_valid = valid[Compute] && !permutes && permute_idle;
+  assign permute_valid = valid[Compute] && permutes && arithmetic_idle;
+  assign ready[Compute] = (arithmetic_valid && arithmetic_ready) || (permute_valid && permute_ready);
   assign released[Compute] = arithmetic_valid ? arithmetic_released : '0;
-  assign dones[Compute]    = permute_done.valid ? permute_done : arithmetic_done;
-  assign compute_write     = permute_write.valid ? permute_write : arithmetic_write;
+  assign dones[Compute] = permute_done.valid ? permute_done : arithmetic_done;
+  assign compute_write = permute_write.valid ? permute_write : arithmetic_write;
 
   for (genvar port = 0; port < 2; port++) begin : g_shared_port
     assign reads[port]           = permutes ? permute_reads[port] : arithmetic_reads[port];
@@ -169,17 +169,17 @@ module vector_unit
   vector_permute u_permute (
       .clk_i,
       .rst_ni,
-      .op_valid_i(permute_valid),
-      .op_ready_o(permute_ready),
-      .op_i      (ops[Compute]),
+      .op_valid_i (permute_valid),
+      .op_ready_o (permute_ready),
+      .op_i       (ops[Compute]),
       .permitted_i(permits[Compute].all),
-      .mask_i    (masks[Compute]),
-      .reads_o   (permute_reads),
-      .rows_i    (permute_rows),
-      .write_o   (permute_write),
-      .done_o    (permute_done),
-      .reply_o   (permute_reply),
-      .idle_o    (permute_idle)
+      .mask_i     (masks[Compute]),
+      .reads_o    (permute_reads),
+      .rows_i     (permute_rows),
+      .write_o    (permute_write),
+      .done_o     (permute_done),
+      .reply_o    (permute_reply),
+      .idle_o     (permute_idle)
   );
 
   // Memory. Its arrays are indexed by pipe, less one.
@@ -212,28 +212,28 @@ module vector_unit
   vector_memory u_memory (
       .clk_i,
       .rst_ni,
-      .op_valid_i       (valid[Pipes-1:Storer]),
-      .op_ready_o       (ready[Pipes-1:Storer]),
-      .ops_i            (memory_ops),
-      .permits_i        (memory_permits),
-      .masks_i          (memory_masks),
-      .released_o       (memory_released),
-      .dones_o          (memory_dones),
-      .reply_o          (element_reply),
-      .reads_o          (memory_reads),
-      .rows_i           (memory_rows),
-      .writes_o         (load_writes),
-      .writes_ready_i   (load_write_ready),
-      .sram_read_valid_o(read_valid_o),
-      .sram_read_ready_i(read_ready_i),
+      .op_valid_i        (valid[Pipes-1:Storer]),
+      .op_ready_o        (ready[Pipes-1:Storer]),
+      .ops_i             (memory_ops),
+      .permits_i         (memory_permits),
+      .masks_i           (memory_masks),
+      .released_o        (memory_released),
+      .dones_o           (memory_dones),
+      .reply_o           (element_reply),
+      .reads_o           (memory_reads),
+      .rows_i            (memory_rows),
+      .writes_o          (load_writes),
+      .writes_ready_i    (load_write_ready),
+      .sram_read_valid_o (read_valid_o),
+      .sram_read_ready_i (read_ready_i),
       .sram_read_offset_o(read_offset_o),
-      .sram_read_tag_o  (read_tags),
-      .sram_read_taken_o(read_taken),
-      .sram_read_data_i (read_data_i),
+      .sram_read_tag_o   (read_tags),
+      .sram_read_taken_o (read_taken),
+      .sram_read_data_i  (read_data_i),
       .sram_write_valid_o(write_valid_o),
       .sram_write_ready_i(write_ready_i),
-      .sram_write_o     (write_o),
-      .sram_write_tag_o (write_tag)
+      .sram_write_o      (write_o),
+      .sram_write_tag_o  (write_tag)
   );
 
   // With one loader the file has a single write port, so that it can be LUT RAM.

@@ -115,7 +115,7 @@ module vector_elements
   assign faults     = check_valid_q && (misaligned || !core_pkg::in_sram(address_q));
   assign requests   = check_valid_q && !faults;
 
-  assign sram_read_valid_o = requests && loads && 3'(queued) + 3'(returning_q) < 3'(Depth);
+  assign sram_read_valid_o  = requests && loads && 3'(queued) + 3'(returning_q) < 3'(Depth);
   assign sram_write_valid_o = requests && !loads;
   assign check_free = !check_valid_q || (sram_read_valid_o && sram_read_ready_i) ||
                       (sram_write_valid_o && sram_write_ready_i);

@@ -23,11 +23,11 @@ module vector_loader
     output row_write_t write_o,
     input  logic       write_ready_i,
 
-    output logic    read_valid_o,
-    input  logic    read_ready_i,
-    output offset_t read_offset_o,
+    output logic       read_valid_o,
+    input  logic       read_ready_i,
+    output offset_t    read_offset_o,
     output line_mask_t read_taken_o,  // For the trace.
-    input  line_t   read_data_i
+    input  line_t      read_data_i
 );
   localparam int unsigned Depth = 3;
 

@@ -13,28 +13,28 @@ module vector_memory
 
     input  logic [Pipes-1:0] op_valid_i,
     output logic [Pipes-1:0] op_ready_o,
-    input  vector_op_t       ops_i     [Pipes],
-    input  permits_t         permits_i [Pipes],
-    input  mask_t            masks_i   [Pipes],
+    input  vector_op_t       ops_i[Pipes],
+    input  permits_t         permits_i[Pipes],
+    input  mask_t            masks_i[Pipes],
     output vreg_set_t        released_o[Pipes],
-    output done_t            dones_o   [Pipes],
+    output done_t            dones_o[Pipes],
     output reply_t           reply_o,
 
-    output row_read_t          reads_o [2],
-    input  row_t               rows_i  [2],
+    output row_read_t          reads_o[2],
+    input  row_t               rows_i[2],
     output row_write_t         writes_o[Loaders],
     input  logic [Loaders-1:0] writes_ready_i,
 
-    output logic    [1:0] sram_read_valid_o,
-    input  logic    [1:0] sram_read_ready_i,
-    output offset_t [1:0] sram_read_offset_o,
-    output tag_t    [1:0] sram_read_tag_o,
+    output logic [1:0]       sram_read_valid_o,
+    input  logic [1:0]       sram_read_ready_i,
+    output offset_t [1:0]    sram_read_offset_o,
+    output tag_t [1:0]       sram_read_tag_o,
     output line_mask_t [1:0] sram_read_taken_o,
-    input  line_t   [1:0] sram_read_data_i,
-    output logic          sram_write_valid_o,
-    input  logic          sram_write_ready_i,
-    output line_write_t   sram_write_o,
-    output tag_t          sram_write_tag_o
+    input  line_t [1:0]      sram_read_data_i,
+    output logic             sram_write_valid_o,
+    input  logic             sram_write_ready_i,
+    output line_write_t      sram_write_o,
+    output tag_t             sram_write_tag_o
 );
   typedef struct packed {
     tag_t    tag;

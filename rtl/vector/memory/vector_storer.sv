@@ -43,7 +43,7 @@ module vector_storer
   logic may_start, has_room, starts;
   logic [4:0] register;
 
-  assign read_o   = '{thread: op_i.command.thread, row: row_in_group(op_i.command.instruction.vd, 8'(beat_q))};
+  assign read_o = '{thread: op_i.command.thread, row: row_in_group(op_i.command.instruction.vd, 8'(beat_q))};
   assign register = register_of_row(read_o.row);
 
   stream_t stream;

@@ -15,7 +15,7 @@ module vector_permute_bits
     input length_t     word_i,
 
     output row_index_t reads_o[2],
-    input  row_t       rows_i [2],
+    input  row_t       rows_i[2],
     output step_t      step_o
 );
   typedef struct packed {

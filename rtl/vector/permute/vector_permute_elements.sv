@@ -15,7 +15,7 @@ module vector_permute_elements
     input length_t     step_i,
 
     output row_index_t reads_o[2],
-    input  row_t       rows_i [2],
+    input  row_t       rows_i[2],
     output step_t      step_o
 );
   vector_command_t command;
@@ -26,14 +26,14 @@ module vector_permute_elements
   logic [31:0] index_q;
   byte_index_t data_place, index_place;
 
-  assign command     = op_i.command;
-  assign in          = command.instruction;
-  assign gathers     = operation_i inside {Gather, GatherBy16};
-  assign element     = step_i - length_t'(gathers);
-  assign count       = step_i == '0 ? '0 : count_q;
+  assign command = op_i.command;
+  assign in = command.instruction;
+  assign gathers = operation_i inside {Gather, GatherBy16};
+  assign element = step_i - length_t'(gathers);
+  assign count = step_i == '0 ? '0 : count_q;
   assign index_width = operation_i == GatherBy16 ? 2'd1 : command.width;
   assign index_place = place_of_element(in.vs1, step_i, index_width);
-  assign data_place  = place_of_element(in.vs2, gathers ? length_t'(index_q) : step_i, command.width);
+  assign data_place = place_of_element(in.vs2, gathers ? length_t'(index_q) : step_i, command.width);
 
   assign reads_o[0] = row_of_place(data_place);
   assign reads_o[1] = gathers ? row_of_place(index_place) : row_of_bit(operation_i == Iota ? in.vs2 : in.vs1, step_i);

@@ -13,7 +13,7 @@ module vector_permute_rows
     input logic [7:0]  row_i,
 
     output row_index_t reads_o[2],
-    input  row_t       rows_i [2],
+    input  row_t       rows_i[2],
     output step_t      step_o
 );
   localparam int unsigned SkewBits = $clog2(RowBytes);
