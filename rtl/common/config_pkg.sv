@@ -80,7 +80,8 @@ package config_pkg;
   localparam int unsigned SramBytes = Cfg.sram_bytes;
   localparam int unsigned LineBytes = Cfg.line_bytes;
   localparam int unsigned Vlen = Cfg.vlen;
-  localparam int unsigned RowBytes = 4 * Cfg.vector_lanes;  // What the vector unit moves in a cycle.
+  // What the vector unit moves in a cycle.
+  localparam int unsigned RowBytes = 4 * Cfg.vector_lanes;
   localparam int unsigned ThreadBits = Threads > 1 ? $clog2(Threads) : 1;
 
   localparam logic [63:0] SramBase = 64'h8000_0000;

@@ -172,7 +172,8 @@ module core
     assign executing_results[lane] =
         result_of(executing[lane].valid, executing[lane].thread, executing[lane].rd, value);
     assign committing_results[lane] =
-        result_of(committing[lane].valid, committing[lane].thread, committing[lane].rd, executed[lane].value);
+        result_of(committing[lane].valid, committing[lane].thread, committing[lane].rd,
+                  executed[lane].value);
 
     core_execute u_execute (
         .clk_i,
@@ -381,17 +382,20 @@ module core
     assign started[thread] = status[thread].state != StateStopped;
     assign raises = late_write && late.thread == thread_t'(thread);
     assign finishes = vector_finish_i.valid && vector_finish_i.thread == thread_t'(thread);
-    assign vector_modes_o[thread] = {status[thread].frm, status[thread].vxrm, status[thread].seed, status[thread].vstart};
+    assign vector_modes_o[thread] =
+        {status[thread].frm, status[thread].vxrm, status[thread].seed, status[thread].vstart};
 
     core_thread u_thread (
         .clk_i,
         .rst_ni,
         .thread_i             (thread_t'(thread)),
-        .start_i              (start[thread] ? {1'b1, start_pc} : {boot_i[thread], boot_pc_i[63:2], 2'b00}),
+        .start_i              (start[thread] ? {1'b1, start_pc} :
+                               {boot_i[thread], boot_pc_i[63:2], 2'b00}),
         .outcome_i            (outcomes[thread]),
         .redirect_o           (redirects[thread]),
         .status_o             (status[thread]),
-        .pending_i            ({shared.ecc_fault != '0, timer_interrupts[thread], software_interrupts[thread]}),
+        .pending_i            ({shared.ecc_fault != '0, timer_interrupts[thread],
+                                software_interrupts[thread]}),
         .posted_i             (posted),
         .matrix_has_room_i,
         .vector_busy_i        (vector_occupancy_i.busy[thread]),
@@ -404,8 +408,10 @@ module core
         .csr_write_i          (csr_write[thread]),
         .csr_write_value_i    (csr_write_value),
         .shared_i             (shared),
-        .raise_fflags_i       ((raises ? late_fflags : '0) | (finishes ? vector_finish_i.fflags : '0)),
-        .raise_cflags_i       ((raises ? late_cflags : '0) | (finishes ? vector_finish_i.cflags : '0)),
+        .raise_fflags_i       ((raises ? late_fflags : '0) |
+                               (finishes ? vector_finish_i.fflags : '0)),
+        .raise_cflags_i       ((raises ? late_cflags : '0) |
+                               (finishes ? vector_finish_i.cflags : '0)),
         .activity_i           (activity[thread]),
         .icache_miss_i        (icache_missed[thread]),
         .system_record_o      (trace_o.system[thread]),

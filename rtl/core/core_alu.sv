@@ -52,7 +52,8 @@ module core_alu
   assign a         = control_i.zero_extend_a ? xlen_t'(a_i[31:0]) : a_i;
   assign b         = control_i.invert_b || subtracts ? ~b_i : b_i;
   // Flipping the sign bits turns a signed comparison into an unsigned one.
-  assign less_o = {a_i[63] ^ control_i.is_signed, a_i[62:0]} < {b_i[63] ^ control_i.is_signed, b_i[62:0]};
+  assign less_o =
+      {a_i[63] ^ control_i.is_signed, a_i[62:0]} < {b_i[63] ^ control_i.is_signed, b_i[62:0]};
 
   always_comb begin
     case (control_i.op)

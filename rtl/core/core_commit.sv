@@ -1,7 +1,7 @@
 // The commit stage: the one place where instructions take effect, and so what makes traps precise.
-// A lane that traps, is held or was mispredicted cancels the later lanes of its thread. If the SRAM or the
-// MXU is not ready, nothing commits and every earlier stage waits; at most one of the two is asked
-// in a cycle. Combinational.
+// A lane that traps, is held or was mispredicted cancels the later lanes of its thread. If the SRAM
+// or the MXU is not ready, nothing commits and every earlier stage waits; at most one of the two is
+// asked in a cycle. Combinational.
 module core_commit
   import config_pkg::*;
   import isa_pkg::*;
@@ -39,7 +39,8 @@ module core_commit
       asks_memory[lane] = proceeds && unit == UnitMemory && !memory_held_i;
       asks_system[lane] = proceeds && (unit == UnitMatrix || is_judged(unit));
       asks_late[lane] = proceeds && is_late(unit);
-      if (executed_i[lane].op.valid && (executed_i[lane].trap || executed_i[lane].mispredicted || held[lane])) begin
+      if (executed_i[lane].op.valid &&
+          (executed_i[lane].trap || executed_i[lane].mispredicted || held[lane])) begin
         cancelled[thread] = 1'b1;
       end
     end
@@ -57,8 +58,10 @@ module core_commit
     assign executed = executed_i[lane];
     assign judged = asks_system[lane] && is_judged(executed.op.needs.unit);
     assign traps_o[lane] = advance_o && live[lane] && (executed.trap || (judged && verdict_i.trap));
-    assign retires_o[lane] = advance_o && live[lane] && !traps_o[lane] && !held[lane] && !(judged && verdict_i.retry);
-    assign pcs_o[lane] = executed.op.fetch_fault ? fault_pcs_i[executed.op.thread] : address_of(executed.op.pc);
+    assign retires_o[lane] = advance_o && live[lane] && !traps_o[lane] && !held[lane] &&
+                             !(judged && verdict_i.retry);
+    assign pcs_o[lane] =
+        executed.op.fetch_fault ? fault_pcs_i[executed.op.thread] : address_of(executed.op.pc);
 
     assign transfers_o[lane] = '{
         valid: retires_o[lane] && executed.op.instruction.opcode inside {OpBranch, OpJal, OpJalr},
@@ -74,7 +77,8 @@ module core_commit
     };
   end
 
-  function automatic xlen_t trap_value(cause_e cause, xlen_t pc, instruction_t instruction, xlen_t address);
+  function automatic xlen_t trap_value(cause_e cause, xlen_t pc, instruction_t instruction,
+                                       xlen_t address);
     case (cause)
       CauseFetchFault, CauseBreakpoint: return pc;
       CauseIllegal:                     return xlen_t'(instruction);
@@ -102,12 +106,14 @@ module core_commit
         outcome.address = retires_o[lane] ? executed.address : pcs_o[lane];
         if (executed.trap) begin
           outcome.cause = executed.cause;
-          outcome.trap_value = trap_value(executed.cause, pcs_o[lane], executed.op.instruction, executed.address);
+          outcome.trap_value =
+              trap_value(executed.cause, pcs_o[lane], executed.op.instruction, executed.address);
         end else if (held[lane]) begin
           {outcome.restarts, outcome.state} = {1'b1, StateAwaitVector};
         end else if (is_judged(executed.op.needs.unit)) begin
           outcome.cause = verdict_i.cause;
-          outcome.trap_value = verdict_i.cause == CauseIllegal ? xlen_t'(executed.op.instruction) : verdict_i.value;
+          outcome.trap_value =
+              verdict_i.cause == CauseIllegal ? xlen_t'(executed.op.instruction) : verdict_i.value;
           outcome.returns = verdict_i.returns;
           outcome.restarts = verdict_i.retry || verdict_i.refetch;
           outcome.state = verdict_i.state;

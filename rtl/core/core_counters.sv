@@ -56,7 +56,9 @@ module core_counters
       if (events_i[selectors_q[index]] && !inhibit_q[FirstEventCounter+index]) begin
         counts_q[index] <= counts_q[index] + 1'b1;
       end
-      if (writes(CsrMhpmcounter3 + csr_t'(index))) counts_q[index] <= EventCounterBits'(write_i.value);
+      if (writes(CsrMhpmcounter3 + csr_t'(index))) begin
+        counts_q[index] <= EventCounterBits'(write_i.value);
+      end
       if (writes(CsrMhpmevent3 + csr_t'(index))) selectors_q[index] <= write_i.value[3:0];
       if (!rst_ni) {counts_q[index], selectors_q[index]} <= '0;
     end

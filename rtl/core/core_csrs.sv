@@ -82,7 +82,9 @@ module core_csrs
       CsrVxrm:        return xlen_t'(vxrm_o);
       CsrVcsr:        return xlen_t'({vxrm_o, vxsat});
       CsrVl:          return xlen_t'(vl_o);
-      CsrVtype:       return {vtype_o.illegal, 55'b0, vtype_o.agnostic, 1'b0, vtype_o.width, vtype_o.group};
+      CsrVtype: begin
+        return {vtype_o.illegal, 55'b0, vtype_o.agnostic, 1'b0, vtype_o.width, vtype_o.group};
+      end
       CsrVlenb:       return xlen_t'(Vlen) / 8;
       CsrMstatus:     return mstatus;
       CsrMisa:        return Misa;

@@ -65,7 +65,8 @@ module core_divider
       Dividing:
       if (steps_q == '0) begin
         state_q <= Done;
-        bits_q  <= extended(negated_if(negates_q, wants_remainder_q ? remainder_q : bits_q), word_q, 1'b1);
+        bits_q <=
+            extended(negated_if(negates_q, wants_remainder_q ? remainder_q : bits_q), word_q, 1'b1);
       end else if (steps_q >= 7'd8 && {remainder_q, bits_q[63:56]} == '0 && divisor_q != '0) begin
         steps_q <= steps_q - 7'd8;
         bits_q  <= bits_q << 8;

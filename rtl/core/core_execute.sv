@@ -49,7 +49,8 @@ module core_execute
   function automatic logic is_illegal();
     logic [2:0] mode = op.instruction.funct3 == RoundDynamic ? frm_i : op.instruction.funct3;
     return decoded.illegal || (decoded.is_float && !float_enabled_i) ||
-           (decoded.is_vector && !vector_enabled_i) || (decoded.rounds && mode > fp_pkg::RoundNearestAway);
+           (decoded.is_vector && !vector_enabled_i) ||
+           (decoded.rounds && mode > fp_pkg::RoundNearestAway);
   endfunction
 
   function automatic executed_t execute();

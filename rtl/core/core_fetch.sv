@@ -57,7 +57,9 @@ module core_fetch
       if (candidates[thread]) lookup_thread = thread_t'(thread);
     end
     for (int thread = Threads - 1; thread > 0; thread--) begin
-      if (candidates[thread] && thread_t'(thread) > scan_thread_q) lookup_thread = thread_t'(thread);
+      if (candidates[thread] && thread_t'(thread) > scan_thread_q) begin
+        lookup_thread = thread_t'(thread);
+      end
     end
   end
 
@@ -67,7 +69,9 @@ module core_fetch
 
   always_ff @(posedge clk_i) begin
     scan_valid_q <= lookup && !flush[lookup_thread];
-    if (lookup) {scan_thread_q, scan_pc_q, scan_fault_q} <= {lookup_thread, lookup_pc, !lookup_in_sram};
+    if (lookup) begin
+      {scan_thread_q, scan_pc_q, scan_fault_q} <= {lookup_thread, lookup_pc, !lookup_in_sram};
+    end
     if (!rst_ni) {scan_valid_q, scan_thread_q} <= '0;
   end
 
@@ -93,7 +97,8 @@ module core_fetch
       block.last = '1;
       for (int slot = Slots - 1; slot >= 0; slot--) begin
         automatic instruction_t in = instructions[slot];
-        block.slots[slot] = {in, needs_pkg::needs_of(in.opcode, in.funct3, in.funct7), counters[slot]};
+        block.slots[slot] =
+            {in, needs_pkg::needs_of(in.opcode, in.funct3, in.funct7), counters[slot]};
         if (slot_t'(slot) >= slot_t'(scan_pc_q) &&
             predicts_taken(in.opcode, in.funct7[6], counters[slot][1])) begin
           {block.jumps, block.last, jump} = {1'b1, slot_t'(slot), in};

@@ -157,7 +157,12 @@ module core_late
       // verilator lint_on PINCONNECTEMPTY
   );
 
-  assign result_o = '{valid: has_result, thread: oldest.tag.thread, rd: oldest.tag.rd, value: oldest.result.value};
+  assign result_o = '{
+      valid: has_result,
+      thread: oldest.tag.thread,
+      rd: oldest.tag.rd,
+      value: oldest.result.value
+  };
   assign fflags_o = oldest.result.fflags;
   assign cflags_o = oldest.result.cflags;
 

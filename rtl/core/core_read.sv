@@ -12,7 +12,7 @@ module core_read
     input threads_t flush_i,
     input op_t      reading_i[Lanes],
 
-    // Results by age. Those that are not ready yet hold nonsense, which the scoreboard keeps unread.
+    // Results by age. The scoreboard keeps those that are not ready yet from being read.
     input result_t executing_i[Lanes],
     input result_t committing_i[Lanes],
     input result_t int_writes_i[Lanes],

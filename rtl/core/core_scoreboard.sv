@@ -40,7 +40,11 @@ module core_scoreboard
 
   always_comb begin
     for (int thread = 0; thread < Threads; thread++) begin
-      hazards_o[thread] = '{unready: pending_q[thread], late: |pending_q[thread] || vector_i.busy[thread], serial: 1'b0};
+      hazards_o[thread] = '{
+          unready: pending_q[thread],
+          late: |pending_q[thread] || vector_i.busy[thread],
+          serial: 1'b0
+      };
     end
     // A result written in this cycle is in the file by the time its reader gets there.
     if (late_write_i) hazards_o[late_thread_i].unready[late_rd_i] = 1'b0;
@@ -64,8 +68,8 @@ module core_scoreboard
     end
   end
 
-  // The late units and the vector unit cannot refuse an instruction, so none is selected unless they
-  // will have room.
+  // The late units and the vector unit cannot refuse an instruction, so none is selected unless
+  // they will have room.
   always_comb begin
     automatic logic [3:0] promised = late_status_i.outstanding;
     automatic logic [7:0] slots = 8'(vector_i.occupied);

@@ -63,7 +63,9 @@ module core_select
     always_comb begin
       activity_o[thread] = obstacles[thread];
       if (granted[thread] != '0) activity_o[thread] = ActivityIssued;
-      if (!advance_i && status_i[thread].state == StateRunning) activity_o[thread] = ActivityBlocked;
+      if (!advance_i && status_i[thread].state == StateRunning) begin
+        activity_o[thread] = ActivityBlocked;
+      end
     end
   end
 

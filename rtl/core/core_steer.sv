@@ -20,7 +20,8 @@ module core_steer
     system_o         = operands_i[0];
     vector_o         = operands_i[0];
     late_o           = operands_i[0];
-    {memory_o.op.valid, multiplier_o.op.valid, system_o.op.valid, vector_o.op.valid, late_o.op.valid} = '0;
+    {memory_o.op.valid, multiplier_o.op.valid, system_o.op.valid} = '0;
+    {vector_o.op.valid, late_o.op.valid} = '0;
 
     for (int lane = 0; lane < Lanes; lane++) begin
       if (operands_i[lane].op.valid) begin

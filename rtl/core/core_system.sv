@@ -130,7 +130,9 @@ module core_system
         SystemThreadStart: verdict_o.value = xlen_t'(!can_start);
         SystemThreadStop:  verdict_o.state = StateStopped;
         SystemPeek:        verdict_o.value = xlen_t'(count);
-        SystemTake:        if (!enough) {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitSemaphore};
+        SystemTake: begin
+          if (!enough) {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitSemaphore};
+        end
         SystemMatrix: begin
           if (matrix_fault_i != '0) begin
             {verdict_o.trap, verdict_o.cause} = {1'b1, CauseMatrixRefused};
@@ -148,7 +150,12 @@ module core_system
   logic [31:0] ecc_count_q, ecc_fault_q;
   fp_pkg::cflags_t matrix_flags_q;
 
-  assign shared_o = '{mtime: mtime_i, ecc_count: ecc_count_q, ecc_fault: ecc_fault_q, matrix_flags: matrix_flags_q};
+  assign shared_o = '{
+      mtime: mtime_i,
+      ecc_count: ecc_count_q,
+      ecc_fault: ecc_fault_q,
+      matrix_flags: matrix_flags_q
+  };
 
   always_ff @(posedge clk_i) begin
     ecc_count_q <= ecc_count_q + 32'(ecc_i.corrected);

@@ -21,7 +21,8 @@ module core_thread
     input logic        matrix_has_room_i,
 
     input logic           vector_busy_i,
-    input logic           vector_blocked_i,  // An instruction has begun, so it must end before an interrupt.
+    // An instruction has begun, so it must end before an interrupt.
+    input logic           vector_blocked_i,
     input logic           vector_update_i,
     input vector_update_t vector_update_value_i,
     input logic           saturate_i,
@@ -52,7 +53,8 @@ module core_thread
 
   assign active = pending_i & enabled;
   assign interrupted = interruptible && active != '0 && !vector_blocked_i;
-  assign interrupt_cause = active.software ? CauseSoftware : active.timer ? CauseTimer : CauseMemoryError;
+  assign interrupt_cause =
+      active.software ? CauseSoftware : active.timer ? CauseTimer : CauseMemoryError;
   assign status_o        = {state_q, interrupted, interrupt_cause, float_enabled, frm, seed,
                             vector_enabled, vtype, vl, vstart, vxrm};
 

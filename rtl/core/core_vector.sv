@@ -1,5 +1,5 @@
-// The core's side of the vector unit. In the execute stage it decodes a vector instruction under its
-// thread's vtype; in the commit stage it dispatches it, or carries out a vset*.
+// The core's side of the vector unit. In the execute stage it decodes a vector instruction under
+// its thread's vtype; in the commit stage it dispatches it, or carries out a vset*.
 //
 // Most instructions cannot fault, and retire as they are dispatched. One that may fault, or that
 // writes a scalar register, is blocking: its thread sleeps until the unit has finished it, fetches
@@ -36,7 +36,9 @@ module core_vector
     group_t group = bits[2:0];
     logic [2:0] width = bits[5:3];
     // LMUL is at least SEW / 32, which also rules out its reserved value.
-    if (bits[63:8] != '0 || width > 3'd2 || group < signed'(width) - 3'sd2) return '{illegal: 1'b1, default: '0};
+    if (bits[63:8] != '0 || width > 3'd2 || group < signed'(width) - 3'sd2) begin
+      return '{illegal: 1'b1, default: '0};
+    end
     return '{illegal: 1'b0, agnostic: bits[7:6], width: width[1:0], group: group};
   endfunction
 
@@ -93,8 +95,11 @@ module core_vector
     if (advance_i && operands_i.op.valid) begin
       configures_q <= operands_i.op.needs.unit == UnitVectorConfigure;
       dispatch_o.command.thread <= operands_i.op.thread;
-      if (operands_i.op.needs.unit == UnitVectorConfigure) decode_configuration(operands_i.op.instruction);
-      else decode_instruction(vector_instruction_t'(operands_i.op.instruction));
+      if (operands_i.op.needs.unit == UnitVectorConfigure) begin
+        decode_configuration(operands_i.op.instruction);
+      end else begin
+        decode_instruction(vector_instruction_t'(operands_i.op.instruction));
+      end
     end
     if (!rst_ni) occupied_o <= 1'b0;
   end
@@ -119,7 +124,13 @@ module core_vector
   always_comb begin
     verdict_o = '0;
     verdict_o.state = StateRunning;
-    update_value_o = '{sets_vtype: configures_q, vtype: vtype_q, sets_vl: configures_q, vl: dispatch_o.command.vl, vstart: '0};
+    update_value_o = '{
+        sets_vtype: configures_q,
+        vtype: vtype_q,
+        sets_vl: configures_q,
+        vl: dispatch_o.command.vl,
+        vstart: '0
+    };
 
     if (illegal_q) begin
       {verdict_o.trap, verdict_o.cause} = {1'b1, CauseIllegal};

@@ -1,6 +1,7 @@
-// Keeps a scalar access from passing a vector access of its thread that it might overlap. Each thread
-// has one span around its outstanding vector loads, and one around its stores. An access inside
-// either, or an atomic with any outstanding, is held: it waits for the vector unit and tries again.
+// Keeps a scalar access from passing a vector access of its thread that it might overlap. Each
+// thread has one span around its outstanding vector loads, and one around its stores. An access
+// inside either, or an atomic with any outstanding, is held: it waits for the vector unit and tries
+// again.
 module core_vector_order
   import config_pkg::*;
   import vector_pkg::*;
@@ -25,7 +26,10 @@ module core_vector_order
   function automatic span_t widened(span_t span, logic in_use);
     span_t added = dispatch_i.span;
     if (!in_use) return added;
-    return '{first: added.first < span.first ? added.first : span.first, past: added.past > span.past ? added.past : span.past};
+    return '{
+        first: added.first < span.first ? added.first : span.first,
+        past: added.past > span.past ? added.past : span.past
+    };
   endfunction
 
   function automatic logic meets(span_t span);
@@ -37,7 +41,8 @@ module core_vector_order
   logic just_ahead;
 
   assign owner = dispatch_i.command.thread;
-  assign just_ahead = dispatch_valid_i && owner == thread_i && dispatch_i.command.pipe inside {PipeLoad, PipeStore};
+  assign just_ahead = dispatch_valid_i && owner == thread_i &&
+                      dispatch_i.command.pipe inside {PipeLoad, PipeStore};
 
   always_ff @(posedge clk_i) begin
     if (advance_i && valid_i) begin

@@ -72,11 +72,13 @@ module core_window
       if (op.needs.has_rs3) touched[{1'b1, op.instruction.funct7[6:2]}] = 1'b1;
       touched[0] = op.rd == '0 && is_late(op.needs.unit);
 
-      must_wait = (runs_alone(op.needs.unit) && place != 0) || (op.needs.unit == UnitSystem && hazards_i.late);
+      must_wait = (runs_alone(op.needs.unit) && place != 0) ||
+                  (op.needs.unit == UnitSystem && hazards_i.late);
       if (open && place == 0 && |(touched & unready)) obstacle_o = ActivityOperand;
       if (open && place == 0 && must_wait) obstacle_o = ActivitySerial;
 
-      op.valid = open && position <= position_t'(block_i.last) && !must_wait && !(|(touched & unready));
+      op.valid = open && position <= position_t'(block_i.last) && !must_wait &&
+                 !(|(touched & unready));
       offers_o[place] = op;
 
       open = op.valid && !is_judged(op.needs.unit);

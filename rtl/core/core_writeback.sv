@@ -49,7 +49,12 @@ module core_writeback
     end
 
     always_comb begin
-      results[lane] = '{valid: record_q.writes, thread: record_q.thread, rd: record_q.rd, value: record_q.value};
+      results[lane] = '{
+          valid: record_q.writes,
+          thread: record_q.thread,
+          rd: record_q.rd,
+          value: record_q.value
+      };
       if (unit_q == UnitMemory) results[lane].value = memory_value_i;
       if (unit_q == UnitMultiply) results[lane].value = product_i;
     end
@@ -57,7 +62,8 @@ module core_writeback
     // The record shows what the write port carries.
     always_comb begin
       records_o[lane] = record_q;
-      records_o[lane].value = record_q.rd[5] ? xlen_t'(float_write_o.value[31:0]) : int_writes_o[lane].value;
+      records_o[lane].value =
+          record_q.rd[5] ? xlen_t'(float_write_o.value[31:0]) : int_writes_o[lane].value;
     end
   end
 

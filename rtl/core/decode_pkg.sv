@@ -131,7 +131,9 @@ package decode_pkg;
       {FloatMoveToInt, Single}:   legal = in.rs2 == '0 && in.funct3 <= 3'd1;  // And fclass.
       {FloatMoveFromInt, Single}: legal = is_move;
       {FloatMoveToInt, Half}:     {legal, out.alu.op} = {is_move, AluSignExtendHalf};
-      {FloatMoveFromInt, Half}:   {legal, out.alu.op, out.immediate} = {is_move, AluOr, 32'hFFFF0000};
+      {FloatMoveFromInt, Half}: begin
+        {legal, out.alu.op, out.immediate} = {is_move, AluOr, 32'hFFFF0000};
+      end
       default:                    legal = 1'b0;
     endcase
     out.illegal = !legal;
@@ -164,7 +166,9 @@ package decode_pkg;
     logic known_format = in.funct7[2:0] <= fp_pkg::FormatUhp;
     casez ({in.funct3, in.funct7})
       {CustomThread, 7'd0}:    {legal, out.system} = {1'b1, SystemThreadStart};
-      {CustomThread, 7'd1}:    {legal, out.system} = {{in.rd, in.rs1, in.rs2} == '0, SystemThreadStop};
+      {CustomThread, 7'd1}: begin
+        {legal, out.system} = {{in.rd, in.rs1, in.rs2} == '0, SystemThreadStop};
+      end
       {CustomSemaphore, 7'd0}: {legal, out.system} = {in.rd == '0, SystemPost};
       {CustomSemaphore, 7'd1}: {legal, out.system} = {in.rd == '0, SystemTake};
       {CustomSemaphore, 7'd2}: {legal, out.system} = {in.rs2 == '0, SystemPeek};
@@ -194,7 +198,9 @@ package decode_pkg;
   function automatic decoded_t decode(instruction_t in);
     /* verilator no_inline_task */
     decoded_t out = '0;
-    if (in.opcode inside {OpLoadFp, OpStoreFp} && is_vector_width(in.funct3)) return decode_vector_class(in);
+    if (in.opcode inside {OpLoadFp, OpStoreFp} && is_vector_width(in.funct3)) begin
+      return decode_vector_class(in);
+    end
     case (in.opcode)
       OpVector, OpVectorCustom: out = decode_vector_class(in);
       OpReg, OpReg32: out = decode_register(in);
@@ -207,7 +213,9 @@ package decode_pkg;
       OpAuipc:        {out.immediate, out.pc_relative} = {immediate_u(in), 1'b1};
       OpJal:          {out.immediate, out.pc_relative} = {immediate_j(in), 1'b1};
       OpJalr:         {out.immediate, out.illegal} = {immediate_i(in), in.funct3 != 3'd0};
-      OpFence:        {out.system, out.illegal} = {in.funct3[0] ? SystemFenceI : SystemFence, in.funct3 > 3'd1};
+      OpFence: begin
+        {out.system, out.illegal} = {in.funct3[0] ? SystemFenceI : SystemFence, in.funct3 > 3'd1};
+      end
       OpBranch: begin
         out.immediate = immediate_b(in);
         out.pc_relative = 1'b1;

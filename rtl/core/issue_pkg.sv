@@ -34,7 +34,8 @@ package issue_pkg;
 
   // What a thread's earlier instructions forbid.
   typedef struct packed {
-    register_set_t unready;  // Results that cannot be bypassed in time. Bit 0 is a late write to x0.
+    // Results that cannot be bypassed in time. Bit 0 is a late write to x0.
+    register_set_t unready;
     logic          late;     // A late result or a vector instruction is outstanding.
     logic          serial;   // An instruction that runs alone has not committed.
   } hazards_t;

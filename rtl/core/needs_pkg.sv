@@ -57,7 +57,9 @@ package needs_pkg;
     end
     case (opcode)
       OpVector:               return vector_needs(funct3, funct7);
-      OpVectorCustom:         return uses(UnitVector, FileNone, funct3[1] ? FileNone : FileInt, FileNone);
+      OpVectorCustom: begin
+        return uses(UnitVector, FileNone, funct3[1] ? FileNone : FileInt, FileNone);
+      end
       OpLui, OpAuipc, OpJal:  return uses(UnitAlu, FileInt, FileNone, FileNone);
       OpImm, OpImm32, OpJalr: return uses(UnitAlu, FileInt, FileInt, FileNone);
       OpReg, OpReg32:         return uses(arithmetic, FileInt, FileInt, FileInt);

@@ -1,5 +1,5 @@
-// Stops elaboration if the core or the vector unit cannot be built in this configuration. The SRAM and the MXU check
-// their own sizes.
+// Stops elaboration if the core or the vector unit cannot be built in this configuration. The SRAM
+// and the MXU check their own sizes.
 module config_check
   import config_pkg::*;
 ();
@@ -25,7 +25,7 @@ module config_check
   if (!is_power_of_two(Vlen, 128, 512)) begin : g_vlen
     $fatal(1, "vlen must be 128, 256 or 512");
   end
-  if (!is_power_of_two(Cfg.vector_lanes, 1, Vlen / 32) || RowBytes > LineBytes) begin : g_vector_lanes
+  if (!is_power_of_two(RowBytes, 4, Vlen / 8) || RowBytes > LineBytes) begin : g_vector_lanes
     $fatal(1, "vector_lanes must be a power of two, at most vlen / 32 and line_bytes / 4");
   end
   if (!is_power_of_two(Cfg.vector_loaders, 1, 2)) begin : g_vector_loaders

@@ -1,4 +1,4 @@
-// One node: the scalar core, the vector unit and the MXU around their SRAM, with a port for the host.
+// One node: the scalar core, the vector unit and the MXU around their SRAM, with a host port.
 //
 // After reset, `ready_o` rises once the memories have cleared themselves. The host then loads a
 // program and boots threads; its port keeps working while they run.

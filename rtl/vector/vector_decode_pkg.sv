@@ -7,7 +7,7 @@ package vector_decode_pkg;
 
   typedef struct packed {
     logic      legal;
-    pipe_e     pipe;     // An access that has to go by elements for its address or vstart is not told here.
+    pipe_e     pipe;     // The core may yet send a contiguous access to PipeElement.
     logic      replies;  // It writes a scalar register.
     width_t    width;
     group_t    group;
@@ -60,7 +60,8 @@ package vector_decode_pkg;
       Bits16:  width = 4'sd1;
       default: ;
     endcase
-    place = operand == Single ? place_at(first, MaskWidth, '0, '0) : group_at(first, width, vtype, '0);
+    place =
+        operand == Single ? place_at(first, MaskWidth, '0, '0) : group_at(first, width, vtype, '0);
     if (operand == Absent) {place.legal, place.registers} = {1'b1, 32'b0};
     return place;
   endfunction
@@ -74,17 +75,21 @@ package vector_decode_pkg;
     return source.group >= 0 && result.past == source.past;
   endfunction
 
-  function automatic vector_decoded_t decode_operation(vector_instruction_t in, vtype_t vtype, length_t vl);
+  function automatic vector_decoded_t decode_operation(vector_instruction_t in, vtype_t vtype,
+                                                       length_t vl);
     shape_t shape = shape_of(in);
     place_t vd = place_of(shape.vd, in.vd, vtype);
     place_t vs2 = place_of(shape.vs2, in.vs2, vtype);
     place_t vs1 = place_of(shape.vs1, in.vs1, vtype);
     logic exists = (shape.forms & form_of(in)) != '0 && shape.widths[vtype.width] &&
-                   !(in.unmasked ? shape.needs_mask : shape.no_mask) && !(shape.no_vs2 && in.vs2 != '0);
+                   !(in.unmasked ? shape.needs_mask : shape.no_mask) &&
+                   !(shape.no_vs2 && in.vs2 != '0);
     logic spoils_mask = !in.unmasked && vd.registers[0] && (shape.vd != Single || shape.apart);
-    logic overlaps_well = shape.reduces || (may_write(vd, vs2, shape.apart) && may_write(vd, vs1, shape.apart));
+    logic overlaps_well = shape.reduces ||
+                          (may_write(vd, vs2, shape.apart) && may_write(vd, vs1, shape.apart));
     return '{
-        legal: exists && vd.legal && vs2.legal && vs1.legal && overlaps_well && !spoils_mask && !vtype.illegal,
+        legal: exists && vd.legal && vs2.legal && vs1.legal && overlaps_well && !spoils_mask &&
+               !vtype.illegal,
         pipe: shape.permutes ? PipePermute : PipeArithmetic,
         replies: shape.vd == Absent,
         width: vtype.width,
@@ -96,7 +101,8 @@ package vector_decode_pkg;
   endfunction
 
   // Whole registers, `extra` + 1 of them, as elements of the given width.
-  function automatic vector_decoded_t whole_registers(logic [4:0] first, logic [2:0] extra, width_t width);
+  function automatic vector_decoded_t whole_registers(logic [4:0] first, logic [2:0] extra,
+                                                      width_t width);
     group_t group = group_t'($countones(extra));
     place_t place = place_at(first, '0, 4'(group), '0);
     vector_decoded_t out = '0;
@@ -115,7 +121,8 @@ package vector_decode_pkg;
     return out;
   endfunction
 
-  function automatic vector_decoded_t decode_access(vector_instruction_t in, vtype_t vtype, length_t vl);
+  function automatic vector_decoded_t decode_access(vector_instruction_t in, vtype_t vtype,
+                                                    length_t vl);
     logic loads = in.opcode == isa_pkg::OpLoadFp;
     logic [2:0] extra_fields = in.funct6[5:3];
     logic indexed = in.funct6[0];
@@ -136,21 +143,28 @@ package vector_decode_pkg;
     end else begin
       out.legal = data.legal && !vtype.illegal && !(loads && !in.unmasked && in.vd == '0);
       if (contiguous) out.legal &= in.vs2 == '0 || (loads && in.vs2 == AccessFaultFirst);
-      if (indexed) out.legal &= index.legal && (!loads || may_write(data, index, extra_fields != '0));
-      {out.width, out.group, out.vl, out.writes} = {width, group_t'(data.group), vl, data.registers};
+      if (indexed) begin
+        out.legal &= index.legal && (!loads || may_write(data, index, extra_fields != '0));
+      end
+      {out.width, out.group, out.vl, out.writes} =
+          {width, group_t'(data.group), vl, data.registers};
       contiguous &= extra_fields == '0;
     end
 
     out.legal &= !in.funct6[2] && encoded != 2'd3;
     out.pipe  = !contiguous ? PipeElement : loads ? PipeLoad : PipeStore;
-    out.reads = (loads ? '0 : out.writes) | (indexed ? index.registers : '0) | vreg_set_t'(!in.unmasked);
+    out.reads =
+        (loads ? '0 : out.writes) | (indexed ? index.registers : '0) | vreg_set_t'(!in.unmasked);
     if (!loads) out.writes = '0;
     return out;
   endfunction
 
-  function automatic vector_decoded_t decode_vector(vector_instruction_t in, vtype_t vtype, length_t vl);
+  function automatic vector_decoded_t decode_vector(vector_instruction_t in, vtype_t vtype,
+                                                    length_t vl);
     if (!(in.opcode inside {OpVector, OpVectorCustom})) return decode_access(in, vtype, vl);
-    if ({in.opcode, in.funct3, in.funct6} == {OpVector, OpIvi, 6'b100111}) return decode_whole_move(in, vtype);
+    if ({in.opcode, in.funct3, in.funct6} == {OpVector, OpIvi, 6'b100111}) begin
+      return decode_whole_move(in, vtype);
+    end
     return decode_operation(in, vtype, vl);
   endfunction
 endpackage

@@ -35,7 +35,7 @@ package vector_pkg;
 
   typedef enum logic [2:0] {
     PipeArithmetic,  // Element by element, mask logic, vmv<n>r and reductions.
-    PipePermute,     // Slides, gathers, vcompress, vzip, scalar moves, and the unary mask instructions.
+    PipePermute,     // Slides, gathers, vcompress, vzip, scalar moves and mask scans.
     PipeLoad,        // Contiguous, aligned to its elements, inside SRAM and with vstart 0.
     PipeStore,       // Likewise.
     PipeElement      // Any other access. It blocks its thread, and nothing else of it is in flight.
@@ -54,7 +54,8 @@ package vector_pkg;
   localparam logic [6:0] OpVector = 7'h57, OpVectorCustom = 7'h2B;
   localparam logic [2:0] OpIvv = 3'd0, OpFvv = 3'd1, OpMvv = 3'd2, OpIvi = 3'd3;
   localparam logic [2:0] OpIvx = 3'd4, OpFvf = 3'd5, OpMvx = 3'd6, OpConfigure = 3'd7;
-  localparam logic [2:0] CustomVectorNarrow = 3'd0, CustomVectorWiden = 3'd1, CustomVectorZip = 3'd2;
+  localparam logic [2:0] CustomVectorNarrow = 3'd0, CustomVectorWiden = 3'd1;
+  localparam logic [2:0] CustomVectorZip = 3'd2;
   // The vs2 field of a contiguous access.
   localparam logic [4:0] AccessWhole = 5'h08, AccessMask = 5'h0B, AccessFaultFirst = 5'h10;
 
@@ -103,7 +104,8 @@ package vector_pkg;
     row_index_t row;
     row_mask_t  mask;
     row_t       data;
-    logic       completes;  // The instruction will not write this register again, so others may use it.
+    // The instruction will not write this register again, so others may use it.
+    logic       completes;
   } row_write_t;
 
   // In the cycle of an instruction's last write, or of its last store's grant, or later.

@@ -22,7 +22,9 @@ module vector_register_file
 
   function automatic row_t merged(row_t old, row_mask_t mask, row_t data);
     row_t row = old;
-    for (int index = 0; index < RowBytes; index++) if (mask[index]) row[8*index+:8] = data[8*index+:8];
+    for (int index = 0; index < RowBytes; index++) begin
+      if (mask[index]) row[8*index+:8] = data[8*index+:8];
+    end
     return row;
   endfunction
 
@@ -36,7 +38,8 @@ module vector_register_file
   always_ff @(posedge clk_i) begin
     for (int port = 0; port < WritePorts; port++) begin
       automatic logic clears = port == 0 && !ready_o;
-      automatic index_t index = clears ? clear_q : index_t'({writes_i[port].thread, writes_i[port].row});
+      automatic index_t index =
+          clears ? clear_q : index_t'({writes_i[port].thread, writes_i[port].row});
       if (writes_i[port].valid || clears) begin
         rows[index] <= clears ? '0 : merged(rows[index], writes_i[port].mask, writes_i[port].data);
       end

@@ -18,7 +18,8 @@ package vector_row_pkg;
     return 32'(row) % RowsPerRegister == RowsPerRegister - 1;
   endfunction
 
-  function automatic byte_index_t place_of_element(logic [4:0] first, length_t element, width_t width);
+  function automatic byte_index_t place_of_element(logic [4:0] first, length_t element,
+                                                   width_t width);
     return byte_index_t'(32'(first) * (Vlen / 8) + (32'(element) << width));
   endfunction
 
@@ -76,11 +77,13 @@ package vector_row_pkg;
   endfunction
 
   // The bytes of a group's row that belong to active elements below vl.
-  function automatic row_mask_t active_bytes(vector_command_t command, mask_t mask, logic [7:0] row);
+  function automatic row_mask_t active_bytes(vector_command_t command, mask_t mask,
+                                             logic [7:0] row);
     row_mask_t body = bytes_below(16'(command.vl) << command.width, row);
     int unsigned first = (32'(row) * RowBytes >> command.width) % Vlen;
     if (command.instruction.unmasked) return body;
-    return body & spread(mask[RowBytes*(first/RowBytes)+:RowBytes] >> first % RowBytes, command.width);
+    return body &
+           spread(mask[RowBytes*(first/RowBytes)+:RowBytes] >> first % RowBytes, command.width);
   endfunction
 
   // The row that starts at byte `start` of two rows side by side; `start` is at most RowBytes.

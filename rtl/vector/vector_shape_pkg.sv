@@ -33,22 +33,22 @@ package vector_shape_pkg;
 
   localparam logic [2:0] Sew32 = 3'b100, Sew16 = 3'b010, Below32 = 3'b011;
 
-  function automatic shape_t of(forms_t forms, operand_e vd, operand_e vs2, operand_e vs1);
+  function automatic shape_t shaped(forms_t forms, operand_e vd, operand_e vs2, operand_e vs1);
     shape_t shape = '0;
     {shape.forms, shape.widths, shape.vd, shape.vs2, shape.vs1} = {forms, 3'b111, vd, vs2, vs1};
     return shape;
   endfunction
 
   function automatic shape_t plain(forms_t forms);
-    return of(forms, Same, Same, Same);
+    return shaped(forms, Same, Same, Same);
   endfunction
 
   function automatic shape_t compare(forms_t forms);
-    return of(forms, Single, Same, Same);
+    return shaped(forms, Single, Same, Same);
   endfunction
 
   function automatic shape_t reduction();
-    shape_t shape = of(V, Single, Same, Single);
+    shape_t shape = shaped(V, Single, Same, Single);
     shape.reduces = 1'b1;
     return shape;
   endfunction
@@ -73,13 +73,15 @@ package vector_shape_pkg;
 
   // Unmasked, a merge is a move.
   function automatic shape_t merge(forms_t forms, logic is_move);
-    shape_t shape = of(forms, Same, is_move ? Absent : Same, Same);
+    shape_t shape = shaped(forms, Same, is_move ? Absent : Same, Same);
     shape.no_vs2 = is_move;
     return shape;
   endfunction
 
   function automatic shape_t scalar_move(logic to_scalar, logic [4:0] vs1);
-    shape_t shape = to_scalar ? of(vs1 == '0 ? V : '0, Absent, Single, Absent) : of(X, Single, Absent, Absent);
+    shape_t shape =
+        to_scalar ? shaped(vs1 == '0 ? V : '0, Absent, Single, Absent) :
+                                  shaped(X, Single, Absent, Absent);
     shape.no_vs2 = !to_scalar;
     return unmasked(permutation(shape, 1'b0));
   endfunction
@@ -92,7 +94,8 @@ package vector_shape_pkg;
       6'b000010, 6'b0001??: shape = plain(V | X);  // vsub, vmin, vmax
       6'b000011: shape = plain(X | I);  // vrsub
       6'b001100: shape = permutation(plain(V | X | I), 1'b1);  // vrgather
-      6'b001110: shape = permutation(of(V | X | I, Same, Same, Bits16), 1'b1);  // vslideup, vrgatherei16
+      // vslideup, vrgatherei16
+      6'b001110: shape = permutation(shaped(V | X | I, Same, Same, Bits16), 1'b1);
       6'b001111: shape = permutation(plain(X | I), 1'b0);  // vslidedown
       6'b010000: shape = plain(V | X | I);  // vadc
       6'b010001: shape = compare(V | X | I);  // vmadc
@@ -104,7 +107,7 @@ package vector_shape_pkg;
       6'b01111?: shape = compare(X | I);  // vmsgt
       6'b10000?, 6'b100101, 6'b1010??: shape = plain(V | X | I);  // vsadd and the shifts
       6'b10001?, 6'b100111: shape = plain(V | X);  // vssub, vsmul
-      6'b1011??: shape = of(V | X | I, Same, Twice, Same);  // vnsrl, vnsra, vnclip
+      6'b1011??: shape = shaped(V | X | I, Same, Twice, Same);  // vnsrl, vnsra, vnclip
       6'b11000?: shape = at(Below32, reduction());  // vwredsum
       default: shape = '0;
     endcase
@@ -122,26 +125,28 @@ package vector_shape_pkg;
       6'b010000: begin
         shape = scalar_move(in.funct3 == OpMvv, in.vs1);
         if (in.funct3 == OpMvv && in.vs1[4:1] == 4'b1000) begin  // vcpop, vfirst
-          shape = permutation(of(V, Absent, Single, Absent), 1'b0);
+          shape = permutation(shaped(V, Absent, Single, Absent), 1'b0);
         end
       end
       6'b010010: begin  // vzext, vsext
-        if (in.vs1[4:2] == 3'b001) shape = of(V, Same, in.vs1[1] ? Halved : Quarter, Absent);
+        if (in.vs1[4:2] == 3'b001) shape = shaped(V, Same, in.vs1[1] ? Halved : Quarter, Absent);
       end
       6'b010100: begin
         case (in.vs1)
-          5'h01, 5'h02, 5'h03: shape = permutation(of(V, Single, Single, Absent), 1'b1);  // vms?f
-          5'h10:   shape = permutation(of(V, Same, Single, Absent), 1'b1);  // viota
-          5'h11:   shape = permutation(of(V, Same, Absent, Absent), 1'b0);  // vid
+          // vms?f
+          5'h01, 5'h02, 5'h03: shape = permutation(shaped(V, Single, Single, Absent), 1'b1);
+          5'h10:   shape = permutation(shaped(V, Same, Single, Absent), 1'b1);  // viota
+          5'h11:   shape = permutation(shaped(V, Same, Absent, Absent), 1'b0);  // vid
           default: shape = '0;
         endcase
         shape.no_vs2 = in.vs1 == 5'h11;
       end
-      6'b010111: shape = unmasked(permutation(of(V, Same, Same, Single), 1'b1));  // vcompress
-      6'b011???: shape = unmasked(of(V, Single, Single, Single));  // Mask logic
-      6'b1101??: shape = of(V | X, Twice, Twice, Same);  // vwadd.w, vwsub.w
-      6'b1100??, 6'b111000, 6'b11101?, 6'b11110?, 6'b111111: shape = of(V | X, Twice, Same, Same);
-      6'b111110: shape = of(X, Twice, Same, Same);  // vwmaccus
+      6'b010111: shape = unmasked(permutation(shaped(V, Same, Same, Single), 1'b1));  // vcompress
+      6'b011???: shape = unmasked(shaped(V, Single, Single, Single));  // Mask logic
+      6'b1101??: shape = shaped(V | X, Twice, Twice, Same);  // vwadd.w, vwsub.w
+      6'b1100??, 6'b111000, 6'b11101?, 6'b11110?, 6'b111111: shape =
+          shaped(V | X, Twice, Same, Same);
+      6'b111110: shape = shaped(X, Twice, Same, Same);  // vwmaccus
       default: ;
     endcase
     return shape;
@@ -159,15 +164,15 @@ package vector_shape_pkg;
       6'b010111: shape = merge(X, in.unmasked);
       6'b01100?, 6'b011011, 6'b011100: shape = compare(V | X);
       6'b0111?1: shape = compare(X);  // vmfgt, vmfge
-      6'b111011: return at(Sew16, of(V | X, Twice, Same, Same));  // vfwmaccbf16
+      6'b111011: return at(Sew16, shaped(V | X, Twice, Same, Same));  // vfwmaccbf16
       6'b010011: begin  // vfsqrt, vfrsqrt7, vfrec7, vfclass
-        if (in.vs1 inside {5'h00, 5'h04, 5'h05, 5'h10}) shape = of(V, Same, Same, Absent);
+        if (in.vs1 inside {5'h00, 5'h04, 5'h05, 5'h10}) shape = shaped(V, Same, Same, Absent);
       end
       6'b010010: begin
         case (in.vs1)
-          5'h00, 5'h01, 5'h02, 5'h03, 5'h06, 5'h07: shape = of(V, Same, Same, Absent);
-          5'h0A, 5'h0B, 5'h0D: return at(Sew16, of(V, Twice, Same, Absent));
-          5'h10, 5'h11, 5'h16, 5'h17, 5'h1D: return at(Sew16, of(V, Same, Twice, Absent));
+          5'h00, 5'h01, 5'h02, 5'h03, 5'h06, 5'h07: shape = shaped(V, Same, Same, Absent);
+          5'h0A, 5'h0B, 5'h0D: return at(Sew16, shaped(V, Twice, Same, Absent));
+          5'h10, 5'h11, 5'h16, 5'h17, 5'h1D: return at(Sew16, shaped(V, Same, Twice, Absent));
           default: ;
         endcase
       end
@@ -180,8 +185,8 @@ package vector_shape_pkg;
     operand_e code = in.funct6[2:0] inside {FormatCf8143, FormatCf8152} ? Quarter : Halved;
     forms_t if_known = in.funct6[2:0] <= FormatUhp ? X : '0;
     casez ({in.funct3, in.funct6})
-      {CustomVectorNarrow, 6'b00????}: return at(Sew32, of(if_known, code, Same, Absent));
-      {CustomVectorWiden, 6'b000???}:  return at(Sew32, of(if_known, Same, code, Absent));
+      {CustomVectorNarrow, 6'b00????}: return at(Sew32, shaped(if_known, code, Same, Absent));
+      {CustomVectorWiden, 6'b000???}:  return at(Sew32, shaped(if_known, Same, code, Absent));
       {CustomVectorZip, 6'b00000?}:    return unmasked(permutation(plain(V), 1'b1));
       default:                         return '0;
     endcase

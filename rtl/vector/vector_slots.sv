@@ -1,10 +1,10 @@
 // The instructions in the vector unit, and the order among them.
 //
 // Slots are a ring: instructions enter and leave in dispatch order, and a slot's number is its tag,
-// so a tag is never reused while anything refers to it. In between, each pipe takes its own in order.
-// A slot keeps the registers that its instruction has yet to read and to write; those of a thread's
-// older slots give a younger one its permits, which is how dependent instructions chain. An access
-// also waits for the older ones of its thread that it overlaps.
+// so a tag is never reused while anything refers to it. In between, each pipe takes its own in
+// order. A slot keeps the registers that its instruction has yet to read and to write; those of a
+// thread's older slots give a younger one its permits, which is how dependent instructions chain.
+// An access also waits for the older ones of its thread that it overlaps.
 module vector_slots
   import config_pkg::*;
   import vector_pkg::*;
@@ -99,7 +99,8 @@ module vector_slots
       end
       permits_o[pipe].may_read  = ~unwritten;
       permits_o[pipe].may_write = ~(unread | unwritten);
-      permits_o[pipe].all = (reads_q[tag] & unwritten) == '0 && (writes_q[tag] & (unread | unwritten)) == '0;
+      permits_o[pipe].all = (reads_q[tag] & unwritten) == '0 &&
+                            (writes_q[tag] & (unread | unwritten)) == '0;
     end
   end
 
@@ -121,12 +122,15 @@ module vector_slots
       if (running_q[slot]) begin
         automatic vreg_set_t reads = reads_q[slot], writes = writes_q[slot];
         for (int port = 0; port < WritePorts; port++) begin
-          if (writes_i[port].valid && writes_i[port].completes && writes_i[port].tag == tag_t'(slot)) begin
+          if (writes_i[port].valid && writes_i[port].completes &&
+              writes_i[port].tag == tag_t'(slot)) begin
             writes[5'(32'(writes_i[port].row)/RowsPerRegister)] = 1'b0;
           end
         end
         for (int pipe = 0; pipe < Pipes; pipe++) begin
-          if (valid_o[pipe] && tags_o[pipe] == tag_t'(slot)) reads &= ready_i[pipe] ? '0 : ~released_i[pipe];
+          if (valid_o[pipe] && tags_o[pipe] == tag_t'(slot)) begin
+            reads &= ready_i[pipe] ? '0 : ~released_i[pipe];
+          end
           if (dones_i[pipe].valid && dones_i[pipe].tag == tag_t'(slot)) begin
             {running[slot], reads, writes} = '0;
             reports_q[slot] <= dones_i[pipe];
@@ -159,7 +163,8 @@ module vector_slots
     running_q  <= running;
     tail_q     <= tail_q + tag_t'(dispatch_valid_i);
     head_q     <= head_q + tag_t'(finish_o.valid);
-    occupied_q <= occupied_q + $bits(occupied_q)'(dispatch_valid_i) - $bits(occupied_q)'(finish_o.valid);
+    occupied_q <=
+        occupied_q + $bits(occupied_q)'(dispatch_valid_i) - $bits(occupied_q)'(finish_o.valid);
     if (!rst_ni) {running_q, head_q, tail_q, occupied_q} <= '0;
   end
 endmodule

@@ -52,8 +52,12 @@ module vector_unit
   end
 
   always_ff @(posedge clk_i) begin
-    if (dispatch_valid_i && dispatch_i.blocking) strides_q[dispatch_i.command.thread] <= dispatch_i.stride;
-    if (dispatch_valid_i && dispatch_i.command.pipe == PipeLoad) second_loader_q <= !second_loader_q;
+    if (dispatch_valid_i && dispatch_i.blocking) begin
+      strides_q[dispatch_i.command.thread] <= dispatch_i.stride;
+    end
+    if (dispatch_valid_i && dispatch_i.command.pipe == PipeLoad) begin
+      second_loader_q <= !second_loader_q;
+    end
     if (!rst_ni || Loaders == 1) second_loader_q <= 1'b0;
   end
 
@@ -136,7 +140,8 @@ module vector_unit
   assign permutes = commands[Compute].pipe == PipePermute;
   assign arithmetic_valid = valid[Compute] && !permutes && permute_idle;
   assign permute_valid = valid[Compute] && permutes && arithmetic_idle;
-  assign ready[Compute] = (arithmetic_valid && arithmetic_ready) || (permute_valid && permute_ready);
+  assign ready[Compute] = (arithmetic_valid && arithmetic_ready) ||
+                          (permute_valid && permute_ready);
   assign released[Compute] = arithmetic_valid ? arithmetic_released : '0;
   assign dones[Compute] = permute_done.valid ? permute_done : arithmetic_done;
   assign compute_write = permute_write.valid ? permute_write : arithmetic_write;
@@ -254,11 +259,14 @@ module vector_unit
   end
 
   always_ff @(posedge clk_i) begin
-    trace_o.dispatch <= {dispatch_valid_i, dispatch_i.command.thread, 8'(dispatch_tag), dispatch_i.blocking};
+    trace_o.dispatch <=
+        {dispatch_valid_i, dispatch_i.command.thread, 8'(dispatch_tag), dispatch_i.blocking};
     trace_o.store    <= {write_valid_o && write_ready_i, 8'(write_tag), write_o.mask};
-    trace_o.finish   <= {finish_o.valid, 8'(finish_tag), finish_o.fflags, finish_o.cflags, finish_o.saturated};
+    trace_o.finish <=
+        {finish_o.valid, 8'(finish_tag), finish_o.fflags, finish_o.cflags, finish_o.saturated};
     for (int port = 0; port < 2; port++) begin
-      trace_o.loads[port] <= {read_valid_o[port] && read_ready_i[port], 8'(read_tags[port]), read_taken[port]};
+      trace_o.loads[port] <= {read_valid_o[port] && read_ready_i[port], 8'(read_tags[port]),
+                              read_taken[port]};
     end
     for (int port = 0; port < FilePorts; port++) begin
       if (writes[port].valid) begin

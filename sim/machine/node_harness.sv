@@ -211,7 +211,8 @@ module node_harness
     assign line_data_o[ReadPorts+port] = sram.writes[port].data;
   end
 
-  assign {dispatch_valid_o, dispatch_thread_o, dispatch_tag_o, dispatch_blocking_o} = vectors.dispatch;
+  assign {dispatch_valid_o, dispatch_thread_o, dispatch_tag_o, dispatch_blocking_o} =
+      vectors.dispatch;
   assign {finish_valid_o, finish_tag_o, finish_fflags_o, finish_cflags_o, finish_saturated_o} =
       vectors.finish;
 

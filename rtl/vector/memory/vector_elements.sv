@@ -64,10 +64,11 @@ module vector_elements
   logic walking, active, reads_index, check_valid_q, check_free, steps;
   byte_index_t data_place, index_place, read_place;
   width_t index_width;
+  logic [4:0] field_register;
 
   assign index_width = in.funct3 == 3'd0 ? 2'd0 : in.funct3[1:0];
-  assign data_place = place_of_element(in.vd + (5'(field_q) << (command.group < 0 ? 2'd0 : command.group[1:0])),
-                                       element_q, command.width);
+  assign field_register = in.vd + (5'(field_q) << (command.group < 0 ? 2'd0 : command.group[1:0]));
+  assign data_place = place_of_element(field_register, element_q, command.width);
   assign index_place = place_of_element(in.vs2, element_q, index_width);
 
   assign walking     = op_valid_i && !faulted_q && element_q < command.vl;
@@ -88,7 +89,8 @@ module vector_elements
   always_ff @(posedge clk_i) begin
     if (check_free) check_valid_q <= 1'b0;
     if (steps) begin
-      automatic logic [31:0] read = element_in(row_i, read_place, reads_index ? index_width : command.width);
+      automatic logic [31:0] read =
+          element_in(row_i, read_place, reads_index ? index_width : command.width);
       if (active && reads_index && (!loads || last_field != '0)) begin
         segment_offset_q <= xlen_t'(read);
         has_index_q      <= 1'b1;
@@ -108,7 +110,9 @@ module vector_elements
       end
     end
     if (faults) faulted_q <= 1'b1;
-    if (op_ready_o || !rst_ni) {element_q, field_q, segment_offset_q, has_index_q, faulted_q, check_valid_q} <= '0;
+    if (op_ready_o || !rst_ni) begin
+      {element_q, field_q, segment_offset_q, has_index_q, faulted_q, check_valid_q} <= '0;
+    end
   end
 
   assign misaligned = (address_q[1:0] & ~(2'b11 << command.width)) != '0;
@@ -164,7 +168,8 @@ module vector_elements
     write_o.valid = has_loaded;
   end
 
-  assign op_ready_o = op_valid_i && !walking && (faulted_q || !check_valid_q) && !returning_q && !has_loaded;
+  assign op_ready_o = op_valid_i && !walking && (faulted_q || !check_valid_q) && !returning_q &&
+                      !has_loaded;
   assign done_o = '{valid: op_ready_o, tag: op_i.tag, default: '0};
   assign reply_o = '{
       thread: command.thread,

@@ -70,7 +70,8 @@ module vector_loader
 
   assign may_start = op_valid_i && 3'(queued) + 3'(requested_valid_q) < 3'(Depth) &&
                      (op_i.command.instruction.unmasked || permits_i.may_read[0]) &&
-                     (!planned.write.valid || permits_i.may_write[register_of_row(planned.write.row)]);
+                     (!planned.write.valid ||
+                      permits_i.may_write[register_of_row(planned.write.row)]);
 
   assign read_valid_o  = may_start && reads;
   assign read_offset_o = line_of(offset);
@@ -119,7 +120,9 @@ module vector_loader
   always_comb begin
     write_o = oldest.write;
     write_o.valid = has_arrival && oldest.write.valid;
-    if (has_arrival && oldest.skew != '0) write_o.data = window(oldest.write.data, previous_q, 8'(oldest.skew));
+    if (has_arrival && oldest.skew != '0) begin
+      write_o.data = window(oldest.write.data, previous_q, 8'(oldest.skew));
+    end
   end
 
   assign retires = has_arrival && (!oldest.write.valid || write_ready_i);

@@ -153,13 +153,15 @@ module vector_memory
           .request_o({sram_read_tag_o[0], sram_read_taken_o[0], sram_read_offset_o[0]})
       );
     end else begin : g_own
-      assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_taken_o[1], sram_read_offset_o[1]} =
+      assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_taken_o[1],
+              sram_read_offset_o[1]} =
           {read_valid, ops_i[Pipe].tag, read_taken, read_offset};
       assign read_ready = sram_read_ready_i[1];
     end
   end
 
   if (Loaders == 1) begin : g_idle_port
-    assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_taken_o[1], sram_read_offset_o[1]} = '0;
+    assign {sram_read_valid_o[1], sram_read_tag_o[1], sram_read_taken_o[1], sram_read_offset_o[1]} =
+        '0;
   end
 endmodule

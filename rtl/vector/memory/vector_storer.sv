@@ -1,7 +1,7 @@
 // Contiguous stores, a row a cycle and with no gap between instructions.
 //
-// Each beat reads a row and, a cycle later, writes a chunk made of that row's start and the previous
-// row's end. A skewed store may end with a beat that reads nothing.
+// Each beat reads a row and, a cycle later, writes a chunk made of that row's start and the
+// previous row's end. A skewed store may end with a beat that reads nothing.
 module vector_storer
   import config_pkg::*;
   import mem_pkg::*;
@@ -43,7 +43,10 @@ module vector_storer
   logic may_start, has_room, starts;
   logic [4:0] register;
 
-  assign read_o = '{thread: op_i.command.thread, row: row_in_group(op_i.command.instruction.vd, 8'(beat_q))};
+  assign read_o = '{
+      thread: op_i.command.thread,
+      row: row_in_group(op_i.command.instruction.vd, 8'(beat_q))
+  };
   assign register = register_of_row(read_o.row);
 
   stream_t stream;

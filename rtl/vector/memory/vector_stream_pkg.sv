@@ -1,5 +1,5 @@
-// How a contiguous access is cut into beats. The SRAM is taken as chunks the size of a row; an access
-// that starts inside a chunk touches one more of them than it has rows, or just as many.
+// How a contiguous access is cut into beats. The SRAM is taken as chunks the size of a row; an
+// access that starts inside a chunk touches one more of them than it has rows, or just as many.
 package vector_stream_pkg;
   import config_pkg::*;
   import mem_pkg::*;
@@ -22,7 +22,8 @@ package vector_stream_pkg;
     stream_t stream;
     stream.skew   = skew_t'(command.scalar);
     stream.rows   = beat_t'((bytes + 16'(RowBytes - 1)) >> SkewBits);
-    stream.chunks = bytes == '0 ? '0 : beat_t'((bytes + 16'(stream.skew) + 16'(RowBytes - 1)) >> SkewBits);
+    stream.chunks =
+        bytes == '0 ? '0 : beat_t'((bytes + 16'(stream.skew) + 16'(RowBytes - 1)) >> SkewBits);
     return stream;
   endfunction
 

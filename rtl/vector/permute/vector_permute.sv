@@ -70,7 +70,8 @@ module vector_permute
 
   for (genvar port = 0; port < 2; port++) begin : g_read
     assign reads_o[port].thread = op_i.command.thread;
-    assign reads_o[port].row = by_rows ? row_reads[port] : by_bits ? bit_reads[port] : element_reads[port];
+    assign reads_o[port].row =
+        by_rows ? row_reads[port] : by_bits ? bit_reads[port] : element_reads[port];
   end
 
   assign step       = row_step | element_step | bit_step;  // An idle engine gives zeros.

@@ -37,7 +37,8 @@ module vector_permute_bits
     automatic progress_t progress = word_i == '0 ? '0 : progress_q;
     automatic length_t left = op_i.command.vl - (word_i << 5);
     automatic logic [31:0] body = left >= length_t'(32) ? '1 : ~(32'hFFFF_FFFF << left[4:0]);
-    automatic logic [31:0] active = in.unmasked ? body : body & mask_i[32*(32'(word_i)%(Vlen/32))+:32];
+    automatic logic [31:0] active =
+        in.unmasked ? body : body & mask_i[32*(32'(word_i)%(Vlen/32))+:32];
     automatic logic [31:0] set = element_in(rows_i[0], source_place, 2'd2) & active;
     automatic logic [31:0] through_first = progress.found ? '0 : set ^ (set - 1'b1);
     automatic logic [31:0] before_first = through_first & ~set;
@@ -52,10 +53,12 @@ module vector_permute_bits
     result = result & active | element_in(rows_i[1], result_place, 2'd2) & ~active;
 
     progress_d.found   = progress.found || set != '0;
-    progress_d.total   = progress.total + length_t'($countones(operation_i == CountBits ? set : before_first));
+    progress_d.total =
+        progress.total + length_t'($countones(operation_i == CountBits ? set : before_first));
     step_o.write       = element_write('0, '0, result_place, 2'd2, result);
     step_o.write.valid = !(operation_i inside {CountBits, FindFirst}) && active != '0;
-    step_o.value       = operation_i == FindFirst && !progress_d.found ? '1 : xlen_t'(progress_d.total);
+    step_o.value       = operation_i == FindFirst && !progress_d.found ? '1 :
+                         xlen_t'(progress_d.total);
     step_o.last        = left <= length_t'(32);
     if (!valid_i) step_o = '0;
   end

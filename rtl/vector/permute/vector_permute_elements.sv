@@ -1,5 +1,6 @@
-// The permutations that move one element in a cycle: gathers, vcompress, viota and the scalar moves.
-// `step_o` is combinational. A gather reads each index a cycle before it uses it, so it takes one more.
+// The permutations that move one element in a cycle: gathers, vcompress, viota and the scalar
+// moves. `step_o` is combinational. A gather reads each index a cycle before it uses it, so it
+// takes one more.
 module vector_permute_elements
   import config_pkg::*;
   import vector_pkg::*;
@@ -33,10 +34,12 @@ module vector_permute_elements
   assign count = step_i == '0 ? '0 : count_q;
   assign index_width = operation_i == GatherBy16 ? 2'd1 : command.width;
   assign index_place = place_of_element(in.vs1, step_i, index_width);
-  assign data_place = place_of_element(in.vs2, gathers ? length_t'(index_q) : step_i, command.width);
+  assign data_place =
+      place_of_element(in.vs2, gathers ? length_t'(index_q) : step_i, command.width);
 
   assign reads_o[0] = row_of_place(data_place);
-  assign reads_o[1] = gathers ? row_of_place(index_place) : row_of_bit(operation_i == Iota ? in.vs2 : in.vs1, step_i);
+  assign reads_o[1] = gathers ? row_of_place(index_place) :
+                      row_of_bit(operation_i == Iota ? in.vs2 : in.vs1, step_i);
 
   always_comb begin
     automatic logic [31:0] value = element_in(rows_i[0], data_place, command.width);
@@ -55,7 +58,8 @@ module vector_permute_elements
       default:        if (index_q >= 32'(group_bytes(command.group)) >> command.width) value = '0;
     endcase
 
-    step_o.write = element_write('0, '0, place_of_element(in.vd, target, command.width), command.width, value);
+    step_o.write =
+        element_write('0, '0, place_of_element(in.vd, target, command.width), command.width, value);
     step_o.write.valid = writes;
     case (command.width)
       2'd0:    step_o.value = xlen_t'(signed'(value[7:0]));

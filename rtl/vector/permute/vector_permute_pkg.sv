@@ -41,7 +41,10 @@ package vector_permute_pkg;
       6'b001110: return in.funct3 == OpIvv ? GatherBy16 : by_one ? SlideOneUp : SlideUp;
       6'b001111: return by_one ? SlideOneDown : SlideDown;
       6'b010111: return Compress;
-      6'b010000: return by_one ? MoveFromScalar : !in.vs1[4] ? MoveToScalar : in.vs1[0] ? FindFirst : CountBits;
+      6'b010000: begin
+        if (by_one) return MoveFromScalar;
+        return !in.vs1[4] ? MoveToScalar : in.vs1[0] ? FindFirst : CountBits;
+      end
       default: begin
         if (in.vs1[4]) return in.vs1[0] ? Index : Iota;
         return !in.vs1[1] ? SetBeforeFirst : in.vs1[0] ? SetIncludingFirst : SetOnlyFirst;

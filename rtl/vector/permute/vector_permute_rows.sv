@@ -1,5 +1,5 @@
-// The permutations that make a whole row in a cycle: slides, the gather of one element, vzip and vid.
-// `step_o` is combinational, for row `row_i` of the result.
+// The permutations that make a whole row in a cycle: slides, the gather of one element, vzip and
+// vid. `step_o` is combinational, for row `row_i` of the result.
 module vector_permute_rows
   import config_pkg::*;
   import vector_pkg::*;
@@ -39,12 +39,15 @@ module vector_permute_rows
       default:             source = start + distance;
     endcase
     reads_o[0] = row_in_group(in.vs2, '0) + row_index_t'(source >> SkewBits);  // It may be -1.
-    reads_o[1] = operation_i == Zip ? row_in_group(in.vs1, 8'(source >> SkewBits)) : reads_o[0] + 1'b1;
+    reads_o[1] =
+        operation_i == Zip ? row_in_group(in.vs1, 8'(source >> SkewBits)) : reads_o[0] + 1'b1;
   end
 
   function automatic row_t choose(row_mask_t mask, row_t chosen, row_t other);
     row_t row;
-    for (int index = 0; index < RowBytes; index++) row[8*index+:8] = mask[index] ? chosen[8*index+:8] : other[8*index+:8];
+    for (int index = 0; index < RowBytes; index++) begin
+      row[8*index+:8] = mask[index] ? chosen[8*index+:8] : other[8*index+:8];
+    end
     return row;
   endfunction
 
@@ -68,7 +71,9 @@ module vector_permute_rows
     for (int lane = 0; lane < VectorLanes; lane++) begin
       logic [13:0] word = 14'(32'(row_i) * VectorLanes + lane);
       case (command.width)
-        2'd0:    row[32*lane+:32] = {word[5:0], 2'd3, word[5:0], 2'd2, word[5:0], 2'd1, word[5:0], 2'd0};
+        2'd0: begin
+          row[32*lane+:32] = {word[5:0], 2'd3, word[5:0], 2'd2, word[5:0], 2'd1, word[5:0], 2'd0};
+        end
         2'd1:    row[32*lane+:32] = {1'b0, word, 1'b1, 1'b0, word, 1'b0};
         default: row[32*lane+:32] = 32'(word);
       endcase
@@ -99,7 +104,9 @@ module vector_permute_rows
     case (operation_i)
       Zip:     out.write.data = zipped(slid, window('0, rows_i[1], skew));
       Index:   out.write.data = indices();
-      default: out.write.data = choose(keeps, slid, {VectorLanes{replicated(filler, command.width)}});
+      default: begin
+        out.write.data = choose(keeps, slid, {VectorLanes{replicated(filler, command.width)}});
+      end
     endcase
     out.write.valid     = out.write.mask != '0;
     out.write.row       = row_in_group(in.vd, row_i);
