@@ -56,6 +56,7 @@ d1_trap_entry:
 
   csrr t0, mscratch
   sd zero, FRAME_ACTIVE(t0)
+  sc.d zero, zero, (t0)  // Ends any reservation, which the interrupted code must not inherit.
   ld t1, FRAME_PC(t0)
   csrw mepc, t1
   ld t1, FRAME_FCSR(t0)

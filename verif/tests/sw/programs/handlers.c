@@ -30,6 +30,24 @@ static void exceptions(void) {
   printf("a line\n");
 }
 
+static uint64_t contested;
+
+// A compare-and-swap that fails ends with its `lr`, and so leaves the word reserved.
+static void change_and_reserve(d1_trap_t* trap) {
+  __asm__ volatile("sd %1, (%0); lr.d zero, (%0)" : : "r"(&contested), "r"(7) : "memory");
+  trap->pc += 4;
+}
+
+static void reservation(void) {
+  d1_on_exception(D1_EXCEPTION_ECALL, change_and_reserve);
+  uint64_t failed = 0;
+  __asm__ volatile("lr.d zero, (%1); ecall; sc.d %0, zero, (%1)"
+                   : "=&r"(failed)
+                   : "r"(&contested)
+                   : "memory");
+  assert(failed && contested == 7);
+}
+
 // Uses the floating-point registers, their flags and the heap, as the interrupted code does.
 static void tick(d1_trap_t* trap) {
   (void)trap;
@@ -109,6 +127,7 @@ static void nested_sleeps(void) {
 
 int main(void) {
   exceptions();
+  reservation();
   timer();
   nested_sleeps();
   return 0;
