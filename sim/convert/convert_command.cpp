@@ -215,6 +215,9 @@ int ConvertCommand(const std::vector<std::string>& args) {
   std::optional<OutputFile> stats_file;
   if (!options.machine.stats_path.empty()) stats_file.emplace(options.machine.stats_path);
   if (!options.machine.waves_path.empty()) CheckOutputPath(options.machine.waves_path);
+  for (const std::string& path : {options.input_path, options.output_path}) {
+    RequireDistinctFiles({path, options.machine.stats_path, options.machine.waves_path});
+  }
 
   const NpyArray input = ReadNpy(options.input_path);
   if (options.widen) CheckCodes(input, options);

@@ -137,6 +137,11 @@ void AddRoundingFigures(const std::string& suffix, const RoundedOperand& operand
 
 void Multiply(const Options& options) {
   const OutputFile output(options.output);
+  // C may replace an operand, but statistics, waves and traces may replace nothing in use.
+  for (const std::string& path : {options.a.path, options.b.path, options.output}) {
+    RequireDistinctFiles({path, options.machine.stats_path, options.machine.waves_path,
+                          options.machine.itrace_path});
+  }
   NpyReader a_file(options.a.path);
   NpyReader b_file(options.b.path);
   const auto [gemm, result_shape] = PlanProduct(options, a_file.shape(), b_file.shape());

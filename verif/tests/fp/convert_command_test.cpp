@@ -174,6 +174,8 @@ TEST_F(ConvertCommand, RefusesBadInputByName) {
   ExpectRefused({"--to", "shp", "--itrace", Path("trace.txt")}, "no instructions");
   ExpectRefused({"--to", "shp", "--engine", "ref", "--waves", Path("waves.fst")}, "--waves");
   ExpectRefused({"--to", "shp", "--waves", Path("absent/waves.fst")}, "absent");
+  ExpectRefused({"--to", "shp", "--stats", Path("in.npy")}, "two purposes");
+  ExpectRefused({"--to", "shp", "--waves", Path("out.npy")}, "two purposes");
   ExpectRefused({"--from", "shp"}, "holds float32");
   Save(DType::kInt32, std::vector<std::int32_t>{255, 256});
   ExpectRefused({"--from", "cf8_152"}, "element 1 is 256");

@@ -188,6 +188,9 @@ TEST_F(MatmulCommand, RefusesBadShapesAndOptions) {
   EXPECT_THAT(Refusal({"--transpose-b"}), HasSubstr("(3, 2) transposed has K = 2"));
   EXPECT_THAT(Refusal({"--format", "cf8_143", "--bias-b", "64"}), HasSubstr("bias-b"));
   EXPECT_THAT(Refusal({"--format", "shp"}), HasSubstr("shp"));
+  for (const char* name : {"a.npy", "b.npy", "c.npy", "stats"}) {
+    EXPECT_THAT(Refusal({"--itrace", PathOf(name)}), HasSubstr("two purposes")) << name;
+  }
   Save("b.npy", {3, 2, 1}, std::vector(6, 1.0));
   EXPECT_THAT(Refusal(), HasSubstr("3 dimensions"));
   Save("b.npy", {}, {1});
