@@ -121,7 +121,10 @@ Outcome ProgramRun::Exited(std::uint64_t code) const {
   outcome.exit_code = code;
   outcome.cycles = backend_->cycles();
   if (code == 0) return outcome;
-  outcome.message = fmt::format("the program exited with code {}", static_cast<std::int64_t>(code));
+  // A C program's code is the 32 bits of an int.
+  const std::int64_t shown = code >> 32 == 0 ? std::int64_t{static_cast<std::int32_t>(code)}
+                                             : static_cast<std::int64_t>(code);
+  outcome.message = fmt::format("the program exited with code {}", shown);
   for (unsigned thread = 0; thread < config_.threads; ++thread) {
     if (const auto trap = histories_[thread].DescribeIllegalInstruction(program_)) {
       outcome.message += fmt::format("\n  thread {}: {}", thread, *trap);

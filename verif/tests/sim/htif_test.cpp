@@ -49,6 +49,7 @@ TEST_P(Htif, AFailingProgramNeverGivesStatusZero) {
     EXPECT_EQ(result.status, status) << code;
     EXPECT_THAT(result.err, HasSubstr(std::string("exited with code ") + code));
   }
+  EXPECT_THAT(Run("exit 4294967295").err, HasSubstr("exited with code -1\n"));
 }
 
 TEST_P(Htif, LosesNoCharacterOfAProgramThatNeverWaits) {
