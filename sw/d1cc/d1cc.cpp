@@ -57,6 +57,9 @@ Arguments ClangCommand(const Arguments& user, const std::filesystem::path& runti
        "-fno-rtti", "-nostdlibinc", "-isystem", runtime / "include", "-idirafter",
        D1_PICOLIBC_INCLUDE, "-fuse-ld=lld", "-nostdlib", "--end-no-unused-arguments"});
   command.insert(command.end(), user.begin(), user.end());
+  // These two are carried out below. After -nostdlib, clang would call them unused.
+  std::erase(command, "-nostartfiles");
+  std::erase(command, "-nodefaultlibs");
   if (!MayHaveInput(user)) return command;
 
   add({"--start-no-unused-arguments", "-L", runtime, "-L", D1_PICOLIBC_LIBRARIES, "-L",
