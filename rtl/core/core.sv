@@ -94,18 +94,19 @@ module core
   core_scoreboard u_scoreboard (
       .clk_i,
       .rst_ni,
-      .reading_i      (reading),
-      .executing_i    (executing),
-      .committing_i   (committing),
-      .launch_i       (launch),
-      .launch_thread_i(launch_thread),
-      .launch_rd_i    (launch_rd),
-      .late_write_i   (late_write),
-      .late_thread_i  (late.thread),
-      .late_rd_i      (late.rd),
-      .late_status_i  (late_status),
-      .hazards_o      (hazards),
-      .unavailable_o  (unavailable)
+      .reading_i         (reading),
+      .executing_i       (executing),
+      .committing_i      (committing),
+      .launch_i          (launch),
+      .launch_thread_i   (launch_thread),
+      .launch_rd_i       (launch_rd),
+      .late_write_i      (late_write),
+      .late_thread_i     (late.thread),
+      .late_rd_i         (late.rd),
+      .late_status_i     (late_status),
+      .completion_waits_i(done_valid_i && !done_ready_o),
+      .hazards_o         (hazards),
+      .unavailable_o     (unavailable)
   );
 
   core_select u_select (

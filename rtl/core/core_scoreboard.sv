@@ -22,6 +22,7 @@ module core_scoreboard
     input thread_t      late_thread_i,
     input register_t    late_rd_i,
     input late_status_t late_status_i,
+    input logic         completion_waits_i,  // For a cycle in which the system unit is empty.
 
     output hazards_t hazards_o[Threads],
     output claims_t  unavailable_o
@@ -29,6 +30,7 @@ module core_scoreboard
   localparam int unsigned Read = 0, Execute = 1, Commit = 2, Stages = 3;
 
   register_set_t pending_q[Threads];
+  logic completion_waited_q;
   op_t ops[Stages][Lanes];
   claims_t claimed[Stages];
 
@@ -77,9 +79,11 @@ module core_scoreboard
     // A quotient leaves the FP unit through an empty slot of its pipeline.
     unavailable_o.float_pipeline = unavailable_o.float_divider && claimed[Read].float_pipeline;
     unavailable_o.float_write = late_status_i.wants_float_port;
+    unavailable_o.system = completion_waited_q;
   end
 
   always_ff @(posedge clk_i) begin
+    completion_waited_q <= rst_ni && completion_waits_i;
     for (int thread = 0; thread < Threads; thread++) begin
       automatic register_set_t pending = pending_q[thread];
       if (late_write_i && late_thread_i == thread_t'(thread)) pending[late_rd_i] = 1'b0;

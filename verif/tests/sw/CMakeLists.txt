@@ -1,5 +1,6 @@
 set(programs "")
-foreach(name convert counters crash gemm handlers libc many_mains memory no_room overlap threads)
+foreach(name busy_neighbours convert counters crash gemm handlers libc many_mains memory no_room
+             overlap threads)
   d1_add_program(sw_${name} SOURCES programs/${name}.c OPTIONS -fno-strict-aliasing)
   list(APPEND programs sw_${name})
 endforeach()

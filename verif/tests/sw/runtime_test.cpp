@@ -115,6 +115,10 @@ TEST_P(Runtime, ConvertsEveryFormat) { EXPECT_EQ(Run("convert"), ""); }
 TEST_P(Runtime, GemmAppliesEachOption) { EXPECT_EQ(Run("gemm"), ""); }
 TEST_P(Runtime, ScalarWorkOverlapsTheMxu) { EXPECT_EQ(Run("overlap"), ""); }
 
+TEST_P(Runtime, AMatrixCommandCompletesBesideThreadsThatKeepTheSystemUnitBusy) {
+  EXPECT_EQ(Run("busy_neighbours", 0, {.threads = config_.threads}), "");
+}
+
 TEST_P(Runtime, RunsTheExamples) {
   const std::string hello = Run("hello", 0, {.threads = config_.threads});
   EXPECT_EQ(Lines(hello).size(), config_.threads);
