@@ -15,6 +15,10 @@ ILLEGAL = {
     "sram_bytes": 262_145,
     "sram_banks": 3,
     "line_bytes": 24,
+    "vlen": 192,
+    "vector_lanes": 8,  # Legal by itself, but wider than a register.
+    "vector_loaders": 3,
+    "vector_slots": 6,
     "mxu_rows": 6,
     "mxu_cols": 6,
     "mxu_acc_rows": 20,
