@@ -1,5 +1,6 @@
 // d1sim: picks the command, and turns its failure into a message and an exit status.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -87,11 +88,19 @@ int Report(const Error& error) {
   return static_cast<int>(error.status());
 }
 
+// The FST writer keeps its scratch data in mapped files, where a lack of room is a signal.
+void ExitOnFullWaveFile(int /*signal*/) {
+  constexpr std::string_view kMessage = "d1sim: cannot write the waves: no room for the file\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(static_cast<int>(ExitStatus::kWriteFailed));
+}
+
 int Main(const Words& words) {
   CatchInterrupts();
   // A closed pipe or a file size limit is then a failed write, and the other files are closed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGBUS, ExitOnFullWaveFile);
   try {
     const int status = Dispatch(words);
     if (!std::cout.flush()) throw Error(ExitStatus::kWriteFailed, "cannot write standard output");

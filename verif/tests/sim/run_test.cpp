@@ -250,6 +250,15 @@ TEST(SimRun, AResultThatDoesNotFitLeavesTheOldFileAndNoOther) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(ArtifactDir() / "out"), {}), 1);
 }
 
+TEST(SimRun, WavesThatDoNotFitAreAFailedWrite) {
+  Assemble("exit 0");
+  const Words command = D1simCommand({"run", "prog.elf", "--config", "fpga", "--waves", "w.fst"});
+  const ProcessResult result =
+      Process({"sh", "-c", "ulimit -f 8; " + sim::ShellCommand(command)}).Wait();
+  EXPECT_EQ(result.status, 122);
+  EXPECT_THAT(result.err, HasSubstr("cannot write"));
+}
+
 TEST(SimRun, FilesSentToStandardOutputJoinTheConsole) {
   Assemble("putc '@'; exit 0");
   const ProcessResult result = D1sim(
