@@ -3,6 +3,7 @@
 #pragma once
 
 #include "d1/arrays.h"
+#include "d1/conv.h"
 #include "d1/convert.h"
 #include "d1/csr.h"
 #include "d1/matrix.h"
