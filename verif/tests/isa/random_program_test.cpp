@@ -8,19 +8,14 @@
 #include <array>
 #include <cstring>
 #include <set>
-#include <sstream>
 
 #include "sim/machine/machine.h"
-#include "sim/support/files.h"
 #include "verif/golden/encoding.h"
 #include "verif/golden/node.h"
-#include "verif/tests/isa/reference_tools.h"
-#include "verif/tests/support/environment.h"
+#include "verif/tests/isa/program_runs.h"
 
 namespace d1::test {
 namespace {
-
-constexpr std::uint64_t kMaxCycles = 1'000'000;
 
 // How often each instruction retired. It reads the program as that was loaded, which is right for
 // all but the few addi instructions that a program writes itself.
@@ -70,45 +65,12 @@ struct TrapCollector : golden::Node::Listener {
   std::set<std::uint64_t> refusals;
 };
 
-std::uint64_t ProgramSeed(unsigned index) { return Seed() * 1000 + index; }
-
-std::string SaveElf(const RandomProgram& program, unsigned index) {
-  const std::string path = ArtifactDir() / fmt::format("program{}.elf", index);
-  const std::vector<std::uint8_t> elf = program.Elf();
-  sim::ReplaceFile(path, std::string(elf.begin(), elf.end()));
-  return path;
-}
-
-// Returns what the program printed.
-std::string RunToExit(const std::string& elf, const std::string& config, sim::Engine engine,
-                      unsigned threads = 1, sim::Observer* observer = nullptr) {
-  std::ostringstream console;
-  sim::MachineOptions options;
-  options.config = config;
-  options.engine = engine;
-  options.max_cycles = kMaxCycles;
-  options.console = &console;
-  options.waves_path = WavesEnabled() && engine != sim::Engine::kRef ? elf + ".fst" : "";
-  sim::Machine machine(options);
-  machine.Load(sim::Program::FromFile(elf));
-  const sim::Outcome outcome = machine.Run(threads, observer);
-  EXPECT_TRUE(outcome.Succeeded())
-      << fmt::format("{}\nreplay: d1sim run {} --config {} --threads {}", outcome.message, elf,
-                     machine.config().name, threads);
-  return console.str();
-}
-
 void CompareWithQemu(const std::string& config, sim::Engine engine, unsigned programs,
                      unsigned blocks) {
   for (unsigned index = 0; index < programs && !testing::Test::HasFailure(); ++index) {
-    const std::string elf = SaveElf(
-        GenerateProgram({.seed = ProgramSeed(index), .blocks = blocks, .portable = true}), index);
-    const std::string expected = RunOnQemu(elf);
-    const std::string actual = RunToExit(elf, config, engine);
-    ASSERT_EQ(expected.size(), 8 * blocks) << elf;
-    ASSERT_EQ(actual.size(), expected.size()) << elf;
-    const auto agreed = std::ranges::mismatch(expected, actual).in1 - expected.begin();
-    EXPECT_EQ(agreed / 8, blocks) << "QEMU's checksum differs after that many blocks of " << elf;
+    const RandomProgram program =
+        GenerateProgram({.seed = ProgramSeed(index), .blocks = blocks, .portable = true});
+    ExpectQemusChecksums(SaveElf(program, index), blocks, config, engine);
   }
 }
 

@@ -27,18 +27,20 @@ std::string OutputOf(const std::string& command) {
 
 }  // namespace
 
-std::string RunOnQemu(const std::filesystem::path& elf) {
+std::string RunOnQemu(const std::filesystem::path& elf, unsigned vlen) {
   std::filesystem::copy_file(elf, ArtifactDir() / "qemu.elf",
                              std::filesystem::copy_options::overwrite_existing);
-  return OutputOf(
-      "qemu-system-riscv64 -M spike -cpu rv64 -m 16M -display none -monitor none -nic none "
-      "-serial file:output -bios none -kernel qemu.elf");
+  return OutputOf(fmt::format(
+      "qemu-system-riscv64 -M spike -cpu rv64,v=true,vext_spec=v1.0,vlen={} -m 16M -display none "
+      "-monitor none -nic none -serial file:output -bios none -kernel qemu.elf",
+      vlen));
 }
 
 std::vector<std::uint32_t> AssembleWithClang(const std::string& source) {
   sim::ReplaceFile(ArtifactDir() / "source.s", source);
   const std::string bytes = OutputOf(
-      "clang-19 --target=riscv64-unknown-elf -march=rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin "
+      "clang-19 --target=riscv64-unknown-elf "
+      "-march=rv64imaf_zicsr_zifencei_zba_zbb_zfbfmin_zve32f_zvfbfmin_zvfbfwma "
       "-mno-relax -nostdlib -fuse-ld=lld -Wl,--oformat=binary,--entry=0 source.s -o output");
   std::vector<std::uint32_t> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), 4 * words.size());

@@ -10,7 +10,7 @@
 namespace d1::test {
 
 // What the program prints on QEMU's HTIF console.
-std::string RunOnQemu(const std::filesystem::path& elf);
+std::string RunOnQemu(const std::filesystem::path& elf, unsigned vlen);
 
 // The machine code that clang makes of this assembly.
 std::vector<std::uint32_t> AssembleWithClang(const std::string& source);
