@@ -7,6 +7,7 @@
 #define SRAM_BASE 0x80000000
 #define PLAIN_MACHINE_BYTES (16 << 20)
 
+  .option arch, +zve32f
   .section .text.start, "ax"
   .globl _start, d1_thread_entry, d1_thread_halt
   .weak d1_stack_bytes
@@ -29,6 +30,10 @@ d1_thread_entry:
   li s3, PLAIN_MACHINE_BYTES
   lla t0, 1f
   csrw mtvec, t0
+  // vill is set after reset, and clang 19 copies vector registers before its first vset*.
+  li t0, MSTATUS_VS_INITIAL
+  csrw mstatus, t0
+  vsetivli zero, 0, e8, m1, ta, ma
   csrr s2, CSR_THREADS
   csrr s3, CSR_SRAMSIZE
   li s1, 1
