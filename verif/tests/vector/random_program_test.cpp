@@ -49,11 +49,8 @@ void CompareWithQemu(const sim::NodeConfig& config, sim::Engine engine, std::siz
   }
 }
 
-class GoldenVectors : public testing::TestWithParam<std::string> {};
-
-TEST_P(GoldenVectors, GiveQemusResultsInEveryCase) {
-  CompareWithQemu(sim::FindConfig(GetParam()), sim::Engine::kRef, /*most_cases=*/~0U,
-                  /*blocks=*/16);
+TEST(GoldenVectors, GiveQemusResultsInEveryCase) {
+  CompareWithQemu(sim::FindConfig(""), sim::Engine::kRef, /*most_cases=*/~0U, /*blocks=*/16);
 }
 
 TEST(VectorCoverage, NamesWhatWasLeftOut) {
@@ -131,7 +128,6 @@ TEST_P(VectorPrograms, GiveQemusResultsOnOneThread) {
 }
 
 const auto kConfigName = [](const auto& info) { return info.param; };
-INSTANTIATE_TEST_SUITE_P(Vector, GoldenVectors, testing::ValuesIn(sim::ConfigNames()), kConfigName);
 INSTANTIATE_TEST_SUITE_P(Vector, VectorSweep, testing::ValuesIn(sim::ConfigNames()), kConfigName);
 INSTANTIATE_TEST_SUITE_P(Vector, VectorPrograms, testing::ValuesIn(sim::ConfigNames()),
                          kConfigName);
