@@ -19,7 +19,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from digits_plot import Curve, plot
+from digits_plot import Curve, plot  # type: ignore[import-not-found, unused-ignore]
 
 EXAMPLES = Path(__file__).resolve().parent
 ROOT = EXAMPLES.parents[1]
