@@ -1,5 +1,5 @@
-// d1bench, which `make bench` runs: how much of the MXU's peak the GEMM kernel reaches. Every run
-// is in lockstep, so a figure is never that of a wrong result.
+// d1bench, which `make bench` runs: the speed of the kernels on the MXU and the vector unit. Every
+// run is in lockstep, so a figure is never that of a wrong result.
 #include <fmt/core.h>
 
 #include <array>
@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/bench/vector_speed.h"
 #include "sim/machine/machine.h"
 #include "sim/machine/machine_options.h"
 #include "sim/machine/node_config.h"
@@ -85,6 +86,20 @@ Statistics MeasureGemms(const MachineOptions& options) {
   return report;
 }
 
+void MeasureVectorKernels(const MachineOptions& options, Statistics& report) {
+  const double utilization = SgemmUtilization(options);
+  report.SetReal("sgemm_utilization", utilization);
+  fmt::print("\nFP32 GEMM of size {} on the vector unit: {:.2f}% of {} FMAs a cycle\n", kSgemmSize,
+             100 * utilization, FindConfig(options.config).vector_lanes);
+  fmt::print("Elements a cycle\n");
+  for (const auto& speeds : {StreamSpeeds(options), LayerSpeeds(options)}) {
+    for (const auto& [name, speed] : speeds) {
+      report.SetReal(name + "_elements_per_cycle", speed);
+      fmt::print("{:<14}{:>6.2f}\n", name, speed);
+    }
+  }
+}
+
 void Bench(const std::vector<std::string>& args) {
   MachineOptions options;
   std::string report_path;
@@ -93,7 +108,9 @@ void Bench(const std::vector<std::string>& args) {
   line.Choice("config", ConfigNames(), "the configuration to measure", &options.config);
   if (line.Parse(args)) {
     const OutputFile report(report_path);
-    report.Commit(MeasureGemms(options).ToJson());
+    Statistics figures = MeasureGemms(options);
+    MeasureVectorKernels(options, figures);
+    report.Commit(figures.ToJson());
   }
 }
 
