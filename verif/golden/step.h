@@ -38,8 +38,9 @@ Effects Execute(State& state, Thread& thread);
 // in `operation`, and its effects are kIssued. The thread's next step must then be Retire.
 Effects Issue(State& state, Thread& thread, VectorOperation& operation);
 
-// Retires an issued operation, or takes its fault: sets the PC, rd, vl and vstart. An operation that
-// can change neither rd nor vl, and cannot fault, may retire with an empty outcome before Perform.
+// Retires an issued operation, or takes its fault: sets the PC, rd, vl and vstart. An operation
+// that can change neither rd nor vl, and cannot fault, may retire with an empty outcome before
+// Perform.
 Effects Retire(Thread& thread, const VectorOperation& operation, const VectorOutcome& outcome);
 
 // Adds an operation's flags to fflags, cflags and vxsat, which Retire does not.
