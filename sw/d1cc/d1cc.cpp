@@ -55,7 +55,9 @@ Arguments ClangCommand(const Arguments& user, const std::filesystem::path& runti
   add({"--start-no-unused-arguments", "--target=riscv64-unknown-elf", ("-march=" D1_MARCH),
        "-mabi=lp64f", "-mcmodel=medany", "-O2", "-ftls-model=local-exec", "-fno-exceptions",
        "-fno-rtti", "-nostdlibinc", "-isystem", runtime / "include", "-idirafter",
-       D1_PICOLIBC_INCLUDE, "-fuse-ld=lld", "-nostdlib", "--end-no-unused-arguments"});
+       D1_PICOLIBC_INCLUDE, "-fuse-ld=lld", "-nostdlib"});
+  // clang 19 masks a short loop's tail with 64-bit elements, which Zve32f lacks, and then crashes.
+  add({"-mllvm", "-force-tail-folding-style=none", "--end-no-unused-arguments"});
   command.insert(command.end(), user.begin(), user.end());
   // These two are carried out below. After -nostdlib, clang would call them unused.
   std::erase(command, "-nostartfiles");

@@ -55,6 +55,20 @@ TEST(D1cc, HeadersAreCleanInStrictCAndInCpp) {
   EXPECT_EQ(StatusOf("a.out"), 5);
 }
 
+TEST(D1cc, CompilesALoopKnownToBeShort) {
+  WriteArtifact("short.c",
+                "int sums[8], terms[8] = {1, 2, 3, 4, 5, 6, 7, 8};\n"
+                "volatile int count = 5;\n"
+                "int main(void) {\n"
+                "  for (int i = 0, n = count & 7; i < n; ++i) sums[i] += terms[i];\n"
+                "  return sums[4] + sums[5];\n"
+                "}\n");
+  for (const char* level : {"-O2", "-Os"}) {
+    ASSERT_TRUE(Silent(D1cc({level, "short.c"})));
+    EXPECT_EQ(StatusOf("a.out"), 5);
+  }
+}
+
 TEST(D1cc, LinksAProgramThatBringsItsOwnStart) {
   WriteArtifact("bare.S",
                 ".globl _start, tohost\n"
