@@ -1,6 +1,6 @@
 // The layers, loss and optimisers of a neural network, in FP32 on the vector unit. The rules of
 // d1/arrays.h apply. A _gradient kernel turns dy, the loss's gradient at a layer's output, into dx,
-// that at its input. A result with the shape of an operand may take its place.
+// that at its input. The result y, dx or dlogits may take the place of an operand of its shape.
 #pragma once
 
 #include <stddef.h>
