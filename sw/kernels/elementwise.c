@@ -40,7 +40,33 @@ void d1_add(float* y, const float* a, const float* b, size_t n) { map(y, a, b, 0
 void d1_sub(float* y, const float* a, const float* b, size_t n) { map(y, a, b, 0, n, sub); }
 void d1_mul(float* y, const float* a, const float* b, size_t n) { map(y, a, b, 0, n, mul); }
 void d1_scale(float* y, float alpha, const float* x, size_t n) { map(y, x, x, alpha, n, scale); }
-void d1_axpy(float* y, float alpha, const float* x, size_t n) { map(y, x, y, alpha, n, axpy); }
+
+#define AXPY_STRIP(group)          \
+  "vle32.v v0, (%[x])\n\t"         \
+  "vle32.v " group                 \
+  ", (%[y])\n\t"                   \
+  "vfmacc.vf " group               \
+  ", %[alpha], v0\n\t"             \
+  "vse32.v " group                 \
+  ", (%[y])\n\t"                   \
+  "sh2add %[x], %[full], %[x]\n\t" \
+  "sh2add %[y], %[full], %[y]\n\t"
+
+// Two sets of registers leave no slack for a bank conflict. x is read as soon as it arrives, so it
+// needs only one group, and y can take turns in three. The compiler would not share them out so.
+void d1_axpy(float* y, float alpha, const float* x, size_t n) {
+  const size_t full = __riscv_vsetvlmax_e32m8();
+  const float* const end = x + n;
+  if (n >= 3 * full) {
+    __asm__ volatile("vsetvli zero, %[full], e32, m8, ta, ma\n1:\n\t"      //
+                     AXPY_STRIP("v8") AXPY_STRIP("v16") AXPY_STRIP("v24")  //
+                     "bleu %[x], %[last], 1b"
+                     : [x] "+&r"(x), [y] "+&r"(y)
+                     : [last] "r"(end - 3 * full), [full] "r"(full), [alpha] "f"(alpha)
+                     : "memory", ALL_VECTOR_STATE);
+  }
+  map(y, x, y, alpha, (size_t)(end - x), axpy);
+}
 
 void d1_add_bias(float* y, const float* x, const float* bias, size_t rows, size_t columns) {
   FOR_EACH_STRIP(m8, j, vl, columns) {

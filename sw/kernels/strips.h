@@ -10,6 +10,12 @@
 #define FOR_EACH_STRIP(lmul, i, vl, n) \
   for (size_t i = 0, vl; i < (n) && (vl = __riscv_vsetvl_e32##lmul((n) - i), true); i += vl)
 
+// The clobbers of assembly that chooses its own registers.
+#define ALL_VECTOR_STATE                                                                          \
+  "vl", "vtype", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", "v10", "v11", "v12", \
+      "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25",  \
+      "v26", "v27", "v28", "v29", "v30", "v31"
+
 // Kernels with few values take the longest groups, and the others groups of four.
 typedef vfloat32m8_t wide_t;
 typedef vfloat32m4_t floats_t;

@@ -51,9 +51,7 @@ static void zip_halves(uint8_t* to, const uint8_t* from, size_t half_bytes, size
       "bltu %[first], %[end], 1b"
       : [first] "+&r"(from), [second] "+&r"(second), [to] "+&r"(to)
       : [end] "r"(second), [group] "r"(4 * __riscv_vlenb()), [vtype] "r"(vtype)
-      : "memory", "t0", "vl", "vtype", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9",
-        "v10", "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22",
-        "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31");
+      : "memory", "t0", ALL_VECTOR_STATE);
 }
 
 INLINE size_t smaller(size_t a, size_t b) { return a < b ? a : b; }

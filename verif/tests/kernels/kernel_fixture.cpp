@@ -57,8 +57,8 @@ sim::KernelCalls& KernelTest::Calls() {
 }
 
 std::vector<std::uint64_t> KernelTest::Sizes() {
-  if (Brief()) return {0, 1, 261};
-  return {0, 1, 2, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 256, 257, 701};
+  if (Brief()) return {0, 1, 389};
+  return {0, 1, 2, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 256, 383, 384, 801};
 }
 
 std::vector<Shape> KernelTest::Shapes() {

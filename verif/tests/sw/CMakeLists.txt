@@ -1,6 +1,7 @@
 set(programs "")
 foreach(name busy_neighbours convert counters crash gemm handlers libc many_mains memory no_room
-             overlap threads)
+             overlap threads
+             vector_custom vector_first vector_traps)
   d1_add_program(sw_${name} SOURCES programs/${name}.c OPTIONS -fno-strict-aliasing)
   list(APPEND programs sw_${name})
 endforeach()
@@ -8,9 +9,13 @@ foreach(name dense_layer hello primes timer)
   d1_add_program(sw_${name} SOURCES ${PROJECT_SOURCE_DIR}/sw/examples/${name}.c)
   list(APPEND programs sw_${name})
 endforeach()
+d1_add_program(sw_loops SOURCES programs/loops.c OPTIONS -O3 -fno-math-errno)
+list(APPEND programs sw_loops)
 
 d1_add_test(sw_test SOURCES chip_run.cpp d1cc_test.cpp runtime_test.cpp ../sim/process.cpp
             LIBRARIES d1_machine DEPENDS ${programs})
 target_compile_options(sw_test PRIVATE -O0) # The time goes to the simulator.
 set_source_files_properties(chip_run.cpp PROPERTIES COMPILE_DEFINITIONS
                             "D1_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
+set_source_files_properties(runtime_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "D1_LOOPS_SOURCE=\"${CMAKE_CURRENT_SOURCE_DIR}/programs/loops.c\"")

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ using testing::StartsWith;
 using testing::UnorderedElementsAreArray;
 
 constexpr int kAborted = 134;
+constexpr std::size_t kLoops = 14;  // In loops.c.
 
 std::string LibcOutput() {
   return "-7 text 0x10000000000 1.4142 7.389e+00\n" + std::string(299, '0') +
@@ -32,6 +34,13 @@ std::vector<std::string> Lines(const std::string& text) {
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
+}
+
+ProcessResult RunOnQemu(const std::string& name, unsigned vlen) {
+  return Process({"qemu-system-riscv64", "-M", "spike", "-cpu",
+                  fmt::format("rv64,v=true,vlen={},vext_spec=v1.0", vlen), "-nographic", "-nic",
+                  "none", "-bios", "none", "-kernel", BuiltProgram(name)})
+      .Wait();
 }
 
 class Runtime : public testing::TestWithParam<std::string> {
@@ -119,6 +128,18 @@ TEST_P(Runtime, AMatrixCommandCompletesBesideThreadsThatKeepTheSystemUnitBusy) {
   EXPECT_EQ(Run("busy_neighbours", 0, {.threads = config_.threads}), "");
 }
 
+TEST_P(Runtime, StartsWithALegalVtype) { EXPECT_EQ(Run("vector_first"), ""); }
+TEST_P(Runtime, WrapsTheCustomVectorInstructions) { EXPECT_EQ(Run("vector_custom"), ""); }
+TEST_P(Runtime, HandlersKeepVectorStateAndLoadsResume) { EXPECT_EQ(Run("vector_traps"), ""); }
+
+TEST_P(Runtime, VectorisedLoopsGiveQemusOutput) {
+  const ProcessResult qemu = RunOnQemu("loops", config_.vlen);
+  ASSERT_EQ(qemu.status, 0) << qemu.out << qemu.err;
+  const std::vector<std::string> checksums = Lines(qemu.out);
+  EXPECT_EQ(std::set(checksums.begin(), checksums.end()).size(), kLoops) << "each changes memory";
+  EXPECT_EQ(Run("loops"), qemu.out);
+}
+
 TEST_P(Runtime, RunsTheExamples) {
   const std::string hello = Run("hello", 0, {.threads = config_.threads});
   EXPECT_EQ(Lines(hello).size(), config_.threads);
@@ -133,10 +154,17 @@ TEST_P(Runtime, RunsTheExamples) {
 INSTANTIATE_TEST_SUITE_P(, Runtime, testing::Values("d1", "fpga"),
                          [](const auto& test) { return test.param; });
 
-TEST(PlainC, RunsUnchangedOnQemu) {
-  const ProcessResult result = Process({"qemu-system-riscv64", "-M", "spike", "-nographic", "-nic",
-                                        "none", "-bios", "none", "-kernel", BuiltProgram("libc")})
+TEST(PlainC, EachOfTheLoopsIsVectorised) {
+  const ProcessResult result = Process({BuildFolder() / "bin/d1cc", "-O3", "-fno-math-errno", "-S",
+                                        "-Rpass=loop-vectorize", D1_LOOPS_SOURCE})
                                    .Wait();
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(Lines(result.err),
+              testing::Contains(HasSubstr("remark: vectorized loop")).Times(kLoops));
+}
+
+TEST(PlainC, RunsUnchangedOnQemu) {
+  const ProcessResult result = RunOnQemu("libc", 128);
   EXPECT_EQ(result.status, 7) << result.err;
   EXPECT_EQ(result.out, LibcOutput());
 }
