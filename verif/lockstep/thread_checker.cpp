@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "verif/golden/bits.h"
@@ -39,6 +40,12 @@ std::string Destination(bool writes, unsigned rd) {
 // Whether two counts of `width` bits are at most `skew` apart.
 bool Near(std::uint64_t a, std::uint64_t b, unsigned width, std::uint64_t skew) {
   return golden::SignExtend(a - b, width) + skew <= 2 * skew;
+}
+
+bool OrdersMemory(Op op) {
+  constexpr std::array kOps = {Op::kFence,   Op::kFenceI,      Op::kMxMul,     Op::kSemPost,
+                               Op::kSemWait, Op::kThreadStart, Op::kThreadStop};
+  return std::ranges::find(kOps, op) != kOps.end();
 }
 
 bool IsHpmCounter(unsigned number) {
@@ -160,9 +167,10 @@ Effects ThreadChecker::Execute(const RetireRecord& record, const SystemRecord& s
     return effects;
   }
 
-  if (group == Group::kCsr || in.op == Op::kFence || in.op == Op::kFenceI || in.op == Op::kMxMul ||
-      in.op == Op::kSemPost) {
+  if (group == Group::kCsr || OrdersMemory(in.op)) {
     vectors_.CheckDrained(site_, "an instruction that depends on their effects");
+  } else if (group == Group::kAtomic) {
+    vectors_.OnAtomic(site_);
   }
   if (group == Group::kCsr) {
     CheckCsrInstruction(in.imm, effects.csr_written, system);

@@ -42,6 +42,10 @@ VectorChecker::Live& VectorChecker::Find(unsigned tag, std::string_view what) {
 
 Site VectorChecker::OnGrant(const LineRecord& line, bool writes) {
   Live& live = Find(line.vector_tag.value_or(0), "access");
+  if (live.atomic_after) {
+    reporter_.Fail(live.site, "order of its accesses", "before " + live.atomic_after->Text(),
+                   "after");
+  }
   live.grants.push_back({line, writes, reporter_.now()});
   return live.site;
 }
@@ -53,6 +57,12 @@ void VectorChecker::OnScalarAccess(const Site& site, const golden::Access& acces
   });
   youngest->followers.push_back(
       {site, access.address, access.size, access.writes, reporter_.now()});
+}
+
+void VectorChecker::OnAtomic(const Site& site) {
+  for (Live& live : live_) {
+    if (live.site.thread == site.thread) live.atomic_after = site;
+  }
 }
 
 void VectorChecker::OnWrite(const VectorWriteRecord& record) {

@@ -33,6 +33,8 @@ class VectorChecker {
   // Returns the instruction that made the access.
   Site OnGrant(const LineRecord& line, bool writes);
   void OnScalarAccess(const Site& site, const golden::Access& access);
+  // The thread's vector instructions so far may make no more accesses.
+  void OnAtomic(const Site& site);
   void OnWrite(const VectorWriteRecord& record);
   void OnFinish(const FinishRecord& record);
   void CheckDeadline() const;
@@ -55,6 +57,7 @@ class VectorChecker {
     std::vector<VectorWriteRecord> writes = {};
     std::vector<Grant> grants = {};
     std::vector<GrantedAccess> followers = {};  // Scalar accesses before the thread's next one.
+    std::optional<Site> atomic_after = std::nullopt;
   };
 
   struct Thread {

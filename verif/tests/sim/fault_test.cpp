@@ -80,7 +80,8 @@ sim::Outcome RunWithBug(const std::string& bug, sim::Engine engine, const char* 
 }
 
 std::string Report(const std::string& bug, const char* program = kProgram) {
-  EXPECT_FALSE(RunWithBug(bug, sim::Engine::kRtl, program).Succeeded()) << "the bug must be in the RTL";
+  EXPECT_FALSE(RunWithBug(bug, sim::Engine::kRtl, program).Succeeded())
+      << "the bug must be in the RTL";
   const sim::Outcome outcome = RunWithBug(bug, sim::Engine::kLockstep, program);
   EXPECT_EQ(outcome.ProcessStatus(), 123);
   EXPECT_THAT(outcome.message,
@@ -135,6 +136,13 @@ TEST(SimFaults, AStuckBitInAVectorStore) {
 TEST(SimFaults, AScalarLoadThatPassesAVectorStore) {
   EXPECT_THAT(Report("scalar_passes", kVectorProgram),
               AllOf(HasSubstr("(lw t0, 12(s1))"), HasSubstr("order of the accesses")));
+}
+
+TEST(SimFaults, AnAtomicThatPassesAVectorStoreToAnotherAddress) {
+  std::string program = kVectorProgram;
+  program.insert(program.find("lw t0, 12(s1)"), "amoadd.w.rl zero, zero, (s0); ");
+  EXPECT_THAT(Report("scalar_passes", program.c_str()),
+              AllOf(HasSubstr("(vse32.v v3, "), HasSubstr("(amoadd.w.rl ")));
 }
 
 }  // namespace
