@@ -14,7 +14,7 @@ function(d1_plant_bug bug direction type port statement)
     set(source ${bug}_inner)
     set(sink ${port})
   endif()
-  string(REPLACE ${port} ${bug}_inner body "${body}")
+  string(REGEX REPLACE "([^a-z0-9_])${port}([^a-z0-9_])" "\\1${bug}_inner\\2" body "${body}")
   set(body "
   ${type} ${bug}_inner;
   logic ${bug}_on;
@@ -62,6 +62,9 @@ foreach(file IN LISTS files)
   else()
     d1_plant_bug(stuck_store_bit input scalar_request_t request_i "value.data[20] = 1'b0")
     d1_plant_bug(lost_store output pending_write_t store_o "value.words = '0")
+  endif()
+  if(IS_SYMLINK ${faulty_rtl}/${file}) # A copy must never go through an old link into rtl/.
+    file(REMOVE ${faulty_rtl}/${file})
   endif()
   file(WRITE ${faulty_rtl}/${file}.new "${header}${body}")
   file(COPY_FILE ${faulty_rtl}/${file}.new ${faulty_rtl}/${file} ONLY_IF_DIFFERENT)
