@@ -5,6 +5,17 @@ execute_process(COMMAND ${VERILATOR} --getenv VERILATOR_ROOT OUTPUT_VARIABLE VER
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(ZLIB REQUIRED)
 
+# Verilator 5.052 turns a case statement into a table, and then refuses the no_inline_task function
+# that reads the table. Older versions have neither the optimisations nor their options.
+set(VERILATOR_WORKAROUNDS "")
+foreach(option -fno-case-table -fno-case-decoder)
+  execute_process(COMMAND ${VERILATOR} ${option} --version RESULT_VARIABLE status
+                  OUTPUT_QUIET ERROR_QUIET)
+  if(status EQUAL 0)
+    list(APPEND VERILATOR_WORKAROUNDS ${option})
+  endif()
+endforeach()
+
 set(runtime ${VERILATOR_ROOT}/include)
 add_library(d1_verilator STATIC EXCLUDE_FROM_ALL
             ${runtime}/verilated.cpp ${runtime}/verilated_threads.cpp ${runtime}/verilated_fst_c.cpp)
@@ -51,7 +62,7 @@ function(d1_add_model name)
   endif()
   set(folder ${PROJECT_BINARY_DIR}/models/${name})
 
-  set(design --top-module ${arg_TOP})
+  set(design ${VERILATOR_WORKAROUNDS} --top-module ${arg_TOP})
   if(arg_CONFIG)
     d1_write_config_macros(${arg_CONFIG} ${folder}/config.sv)
     list(APPEND design ${folder}/config.sv)
