@@ -19,6 +19,7 @@ module sram_banks
     input  codeword_t        wide_data_i[Writers-1][LineWords]
 );
   typedef logic [$clog2(Writers)-1:0] writer_t;
+  typedef logic [$clog2(Channels)-1:0] channel_t;
 
   typedef struct packed {
     word_mask_t words;
@@ -40,9 +41,9 @@ module sram_banks
       clear_row_q <= clear_row_q + 1'b1;
     end
     for (int port = 0; port < Ports; port++) begin
-      if (grant_i[port] && claims_i[port].reads != '0) begin
-        read_bank_q[channel_of(port)] <= banks_i[port];
-      end
+      // A call in the target of a non-blocking assignment would crash Verilator 5.032.
+      automatic channel_t channel = channel_t'(channel_of(port));
+      if (grant_i[port] && claims_i[port].reads != '0) read_bank_q[channel] <= banks_i[port];
     end
   end
 
