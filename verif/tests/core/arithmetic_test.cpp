@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "Vcore_bench.h"
+#include "sim/machine/instruction_fields.h"
 #include "verif/golden/encoding.h"
 #include "verif/golden/execution.h"
 #include "verif/tests/support/bench.h"
@@ -92,7 +93,7 @@ TEST_F(CoreUnits, EveryIntegerInstructionIsRightOnEveryPairOfCorners) {
   }
 }
 
-// Rounding modes and CSR numbers are judged later than decoding, in one model or the other.
+// Rounding modes, CSR numbers and vector instructions are judged after decoding.
 TEST_F(CoreUnits, AgreesOnWhichEncodingsAreLegal) {
   for (std::uint32_t fields = 0; fields < 1U << 20; ++fields) {
     const std::uint32_t opcode = (fields & 31) << 2 | 3;
@@ -103,7 +104,9 @@ TEST_F(CoreUnits, AgreesOnWhichEncodingsAreLegal) {
       const golden::Group group = golden::GroupOf(golden::Decode(bits).op);
       const bool reserved_rounding =
           (opcode == 0x53 || (opcode & 0x73) == 0x43) && (funct3 == 5 || funct3 == 6);
-      if (group == golden::Group::kCsr || reserved_rounding) continue;
+      if (group == golden::Group::kCsr || reserved_rounding ||
+          sim::InstructionFields{bits}.IsVector())
+        continue;
       bench_->instruction_i = bits;
       bench_.Settle();
       ASSERT_EQ(bench_->illegal_o != 0, group == golden::Group::kIllegal) << std::hex << bits;

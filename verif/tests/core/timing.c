@@ -28,13 +28,17 @@ static uint64_t scratch;
                      "memory")
 
 // The difference between two lengths leaves out the cost of starting and stopping.
+// The first pass brings back any line that the caller's code pushed out of the cache.
 #define SEQUENCE(name, text)                             \
   __attribute__((noinline)) static uint64_t name(void) { \
     uint64_t start = 0;                                  \
     uint64_t end = 0;                                    \
-    RUN(32, text);                                       \
-    const uint64_t shorter = end - start;                \
-    RUN(96, text);                                       \
+    uint64_t shorter = 0;                                \
+    for (volatile int pass = 0; pass < 2; ++pass) {      \
+      RUN(32, text);                                     \
+      shorter = end - start;                             \
+      RUN(96, text);                                     \
+    }                                                    \
     return (end - start - shorter) * 100 / kRepeats;     \
   }
 
