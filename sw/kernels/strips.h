@@ -6,9 +6,10 @@
 #define INLINE static inline __attribute__((always_inline))
 
 // Visits elements 0 to n - 1 in strips of `vl`, which start at `i`. Only the last is short.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): they name variables.
+// NOLINTBEGIN(bugprone-macro-parentheses): they name variables.
 #define FOR_EACH_STRIP(lmul, i, vl, n) \
   for (size_t i = 0, vl; i < (n) && (vl = __riscv_vsetvl_e32##lmul((n) - i), true); i += vl)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The clobbers of assembly that chooses its own registers.
 #define ALL_VECTOR_STATE                                                                          \
