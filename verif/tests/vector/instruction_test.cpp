@@ -125,6 +125,7 @@ TEST_F(VectorManual, EachElementIsRoundedWithItsOwnIndex) {
   thread_.registers[24] = std::uint64_t{kFirstIndex} << 32 | 7;
   Run(Custom(0, 9), 3, 32);
   std::vector<std::uint8_t> expected;
+  expected.reserve(32);
   for (std::uint32_t i = 0; i < 32; ++i) {
     expected.push_back(
         golden::Narrow(kBetweenCodes, {golden::Format::kCf8143, 7, true, 77, kFirstIndex + i})
