@@ -10,20 +10,33 @@
 package config_pkg;
   typedef struct packed {
     int unsigned threads;
-    int unsigned issue_width;      // Scalar instructions a cycle, over all threads.
+    int unsigned issue_width;        // Scalar instructions a cycle, over all threads.
     int unsigned fetch_bytes;
     int unsigned icache_bytes;
     int unsigned branch_counters;
     int unsigned sram_bytes;
     int unsigned sram_banks;
-    int unsigned line_bytes;       // Width of a bank and of each wide port.
-    int unsigned vlen;             // Bits in a vector register.
-    int unsigned vector_lanes;     // Of 32 bits, each with an FMA.
-    int unsigned vector_loaders;   // Unit-stride loads that can run at once.
-    int unsigned vector_slots;     // Vector instructions in flight.
-    int unsigned mxu_rows;         // Multipliers along k; four make a cell.
-    int unsigned mxu_cols;         // Multipliers along n.
-    int unsigned mxu_acc_rows;     // Rows of C that one set of weights serves.
+    int unsigned line_bytes;         // Width of a bank and of each wide port.
+    int unsigned vlen;               // Bits in a vector register.
+    int unsigned vector_lanes;       // Of 32 bits, each with an FMA.
+    int unsigned vector_loaders;     // Unit-stride loads that can run at once.
+    int unsigned vector_slots;       // Vector instructions in flight.
+    int unsigned mxu_rows;           // Multipliers along k; four make a cell.
+    int unsigned mxu_cols;           // Multipliers along n.
+    int unsigned mxu_acc_rows;       // Rows of C that one set of weights serves.
+    int unsigned flit_bytes;         // Data of a mesh link, of DMA, of AXI and of TTPoE.
+    int unsigned mesh_side;          // The largest width and height of a mesh.
+    int unsigned mesh_buffers;       // Flits for each input and class of a router.
+    int unsigned dma_queue;          // Commands that wait.
+    int unsigned dma_pieces;         // Packets that DMA has asked for and not yet written.
+    int unsigned dma_buffer_bytes;
+    int unsigned ttp_links;
+    int unsigned ttp_replay_bytes;
+    int unsigned ttp_receive_bytes;  // Of each channel's queue.
+    int unsigned ttp_requests;       // Own remote reads and writes in flight.
+    int unsigned ttp_answers;        // Those of peers that are being served.
+    int unsigned ttp_peers;
+    int unsigned ttp_windows;
   } config_t;
 
   // A build uses one of these, and Verilator 5.006 takes their integers for unsized bit strings.
@@ -44,7 +57,20 @@ package config_pkg;
       vector_slots: 16,
       mxu_rows: 16,
       mxu_cols: 16,
-      mxu_acc_rows: 64
+      mxu_acc_rows: 64,
+      flit_bytes: 64,
+      mesh_side: 32,
+      mesh_buffers: 4,
+      dma_queue: 4,
+      dma_pieces: 32,
+      dma_buffer_bytes: 8 * 1024,
+      ttp_links: 512,
+      ttp_replay_bytes: 1024 * 1024,
+      ttp_receive_bytes: 32 * 1024,
+      ttp_requests: 32,
+      ttp_answers: 8,
+      ttp_peers: 16,
+      ttp_windows: 8
   };
 
   localparam config_t ConfigFpga = '{
@@ -62,7 +88,20 @@ package config_pkg;
       vector_slots: 4,
       mxu_rows: 8,
       mxu_cols: 8,
-      mxu_acc_rows: 32
+      mxu_acc_rows: 32,
+      flit_bytes: 8,
+      mesh_side: 4,
+      mesh_buffers: 4,
+      dma_queue: 2,
+      dma_pieces: 4,
+      dma_buffer_bytes: 2 * 1024,
+      ttp_links: 8,
+      ttp_replay_bytes: 16 * 1024,
+      ttp_receive_bytes: 4 * 1024,
+      ttp_requests: 4,
+      ttp_answers: 2,
+      ttp_peers: 4,
+      ttp_windows: 4
   };
   // verilator lint_on WIDTHCONCAT
   // verilator lint_on UNUSEDPARAM

@@ -2,8 +2,9 @@
 //
 // Every record appears one cycle after the event, so the records of a cycle belong together. Within
 // a cycle they take effect in this order: late writes, retirements by ascending lane (with the
-// scalar access that one of them made), wide accesses, and last the MXU's completion. Accesses
-// granted in one cycle never share a line if one of them writes.
+// scalar access that one of them made), wide accesses, and last whichever posts a semaphore: the
+// MXU's completion, DMA's, or another node's write. Accesses granted in one cycle never
+// share a line if one of them writes.
 package trace_pkg;
   import config_pkg::*;
   import mem_pkg::*;
@@ -147,6 +148,43 @@ package trace_pkg;
     thread_record_t [Threads-1:0]    threads;
     late_record_t                    late;
   } core_trace_t;
+
+  // Whose the cycle's line_record_t of ReadHost or WriteHost is.
+  typedef enum logic [1:0] {
+    OwnerHost,
+    OwnerTarget,   // For a request that came through the router: a line for each flit.
+    OwnerDma,      // A copy's own data: a line for each flit that it would have on the mesh.
+    OwnerDmaList   // A read for each index, and for each flit_bytes of a descriptor.
+  } owner_e;
+
+  // A write that came through the router added to a semaphore.
+  typedef struct packed {
+    logic        valid;
+    logic [4:0]  semaphore_id;
+    logic [31:0] amount;
+  } post_record_t;
+
+  // The oldest DMA command completed and posted its semaphore.
+  typedef struct packed {
+    logic       valid;
+    logic [4:0] semaphore_id;
+    logic [7:0] fault;  // Its reason, or 0.
+  } dma_record_t;
+
+  // The node's flits need no record: they are on its links, which are registers.
+  typedef struct packed {
+    owner_e       read_owner;
+    owner_e       write_owner;
+    post_record_t post;
+    dma_record_t  completion;
+  } mesh_trace_t;
+
+  // What a tile's router sees that its own ports do not show, in the same cycle as those ports.
+  typedef struct packed {
+    noc_pkg::link_t  from_node;
+    noc_pkg::link_t  to_node;
+    noc_pkg::route_t route;  // The host's, or else that of a CSR write that retires in this cycle.
+  } router_trace_t;
 
   typedef struct packed {
     scalar_record_t                scalar;
