@@ -1,2 +1,3 @@
 add_library(d1_wire_model STATIC wire_model.cpp)
 target_link_libraries(d1_wire_model PUBLIC d1_golden)
+add_subdirectory(live)
