@@ -34,6 +34,7 @@ include(.cmake/areas.cmake)
 include(.cmake/models.cmake)
 include(.cmake/tests.cmake)
 
+add_subdirectory(sw/mesh)
 d1_add_area(sw)
 add_subdirectory(verif)
 d1_add_area(sim d1sim) # sim/ in the build folder holds the results of `make sim`.
