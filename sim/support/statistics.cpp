@@ -1,6 +1,6 @@
 #include "sim/support/statistics.h"
 
-#include <nlohmann/json.hpp>
+#include "sim/support/json.h"
 
 namespace d1::sim {
 
@@ -12,12 +12,6 @@ double Statistics::Real(const std::string& name) const {
   return std::get<double>(figures_.at(name));
 }
 
-std::string Statistics::ToJson() const {
-  nlohmann::json json = nlohmann::json::object();
-  for (const auto& figure : figures_) {
-    std::visit([&](auto value) { json[figure.first] = value; }, figure.second);
-  }
-  return json.dump(2) + "\n";
-}
+std::string Statistics::ToJson() const { return JsonObject(figures_); }
 
 }  // namespace d1::sim
