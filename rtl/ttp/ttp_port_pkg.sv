@@ -17,10 +17,24 @@ package ttp_port_pkg;
     logic [12:0] length;  // Bytes.
   } receive_user_t;
 
+  typedef enum logic [3:0] {
+    StatusAcknowledged,
+    StatusOpened,
+    StatusClosed,
+    StatusPeerClosed,
+    StatusExpired,
+    StatusRefused,
+    StatusRestarted,  // This kind and those below it are errors.
+    StatusTimedOut,
+    StatusNoLink,
+    StatusDropped,
+    StatusOverflow
+  } status_kind_e;
+
   // TDATA of the status port.
   typedef struct packed {
     logic [31:0] value;
-    logic [3:0]  kind;
+    logic [3:0]  kind;        // A status_kind_e.
     logic        error;       // The link ended, or a message was dropped, against the user's will.
     logic        loses_data;  // Bytes that the send port took may never arrive.
     channel_t    channel;
