@@ -25,6 +25,14 @@ bool IsVectorCsr(unsigned number) {
 // A counter's number, from the number of its CSR or of its event selector.
 unsigned CounterOf(unsigned number) { return Bits(number, 4, 0); }
 
+Route DecodeRoute(std::uint64_t value) {
+  const Stop node = {static_cast<std::uint8_t>(Bits(value, 4, 0)),
+                     static_cast<std::uint8_t>(Bits(value, 9, 5))};
+  return {.valid = true,
+          .side = SideOf(Bits(value, 18, 16)),
+          .destination = Bits(value, 10, 10) != 0 ? kEdgeStop : node};
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> ReadCsr(const State& state, const Thread& thread, unsigned number) {
@@ -103,6 +111,14 @@ std::optional<std::uint64_t> ReadCsr(const State& state, const Thread& thread, u
       return config.sram_bytes;
     case kMxuSize:
       return std::uint64_t{config.mxu_acc_rows} << 32 | config.mxu_cols << 16 | config.mxu_rows;
+    case kDmaFault:
+      return state.dmafault;
+    case kMeshPlace:
+      return config.place.height << 24 | config.place.width << 16 | config.place.y << 8 |
+             config.place.x;
+    case kExtSize:
+      return config.place.external_bytes;
+    case kMeshRoute:
     case kEccFault:  // The model's bits never flip.
     case kMvendorid:
     case kMarchid:
@@ -194,6 +210,13 @@ void WriteCsr(State& state, Thread& thread, unsigned number, std::uint64_t value
       break;
     case kEccCount:
       state.ecccount = Bits(value, 31, 0);
+      break;
+    case kDmaFault:
+      state.dmafault = 0;
+      break;
+    case kMeshRoute:
+      state.last_route = DecodeRoute(value);
+      state.routes.Set(state.last_route);
       break;
     default:
       break;

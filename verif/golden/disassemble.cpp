@@ -130,12 +130,16 @@ std::string_view CauseName(std::uint64_t mcause) {
       return "environment call";
     case cause::kMatrixRefused:
       return "matrix command refused";
+    case cause::kDmaRefused:
+      return "DMA command refused";
     case cause::kSoftwareInterrupt:
       return "software interrupt";
     case cause::kTimerInterrupt:
       return "timer interrupt";
     case cause::kMemoryErrorInterrupt:
       return "memory error interrupt";
+    case cause::kDmaFaultInterrupt:
+      return "DMA fault interrupt";
     default:
       return "unknown cause";
   }

@@ -17,10 +17,12 @@ inline constexpr std::uint64_t kMisalignedStore = 6;
 inline constexpr std::uint64_t kStoreFault = 7;
 inline constexpr std::uint64_t kEnvironmentCall = 11;
 inline constexpr std::uint64_t kMatrixRefused = 24;
+inline constexpr std::uint64_t kDmaRefused = 25;
 inline constexpr std::uint64_t kInterrupt = 1ULL << 63;
 inline constexpr std::uint64_t kSoftwareInterrupt = kInterrupt | 3;
 inline constexpr std::uint64_t kTimerInterrupt = kInterrupt | 7;
 inline constexpr std::uint64_t kMemoryErrorInterrupt = kInterrupt | 16;
+inline constexpr std::uint64_t kDmaFaultInterrupt = kInterrupt | 17;
 }  // namespace cause
 
 // A scalar access. An atomic both reads and writes; an sc that fails does neither.
@@ -36,7 +38,7 @@ struct Effects {
   enum class Kind : std::uint8_t {
     kRetired,
     kTrapped,  // An exception or an interrupt.
-    kWaiting,  // A sem.wait found too little, and had no effect.
+    kWaiting,  // It sleeps for a semaphore or for the DMA queue, and had no effect.
     kIssued,   // A vector operation is yet to retire; only Issue gives this.
   };
 

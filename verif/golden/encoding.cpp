@@ -250,12 +250,13 @@ constexpr std::array<Encoding, kOpCount> kEncodings = {{
     {Op::kEbreak, "ebreak", Group::kSystem, form::kBare, Match(kSystem, 0, 0x00, 1)},
     {Op::kMret, "mret", Group::kSystem, form::kBare, Match(kSystem, 0, 0x18, 2)},
     {Op::kWfi, "wfi", Group::kSystem, form::kBare, Match(kSystem, 0, 0x08, 5)},
-    // Threads, semaphores and matrix commands
+    // Threads, semaphores, matrix commands and DMA
     {Op::kThreadStart, "thread.start", Group::kCustom, form::kBinary, Match(kCustom0, 0, 0)},
     {Op::kThreadStop, "thread.stop", Group::kCustom, form::kBare, Match(kCustom0, 0, 1)},
     {Op::kSemPost, "sem.post", Group::kCustom, form::kTwoSources, Match(kCustom0, 1, 0)},
     {Op::kSemWait, "sem.wait", Group::kCustom, form::kTwoSources, Match(kCustom0, 1, 1)},
     {Op::kSemRead, "sem.read", Group::kCustom, form::kUnary, Match(kCustom0, 1, 2)},
+    {Op::kSemReach, "sem.reach", Group::kCustom, form::kTwoSources, Match(kCustom0, 1, 3)},
     {Op::kMxA, "mx.a", Group::kCustom, form::kTwoSources, Match(kCustom0, 4, 0)},
     {Op::kMxB, "mx.b", Group::kCustom, form::kTwoSources, Match(kCustom0, 4, 1)},
     {Op::kMxC, "mx.c", Group::kCustom, form::kTwoSources, Match(kCustom0, 4, 2)},
@@ -263,6 +264,11 @@ constexpr std::array<Encoding, kOpCount> kEncodings = {{
     {Op::kMxShape, "mx.shape", Group::kCustom, form::kTwoSources, Match(kCustom0, 4, 4)},
     {Op::kMxRandom, "mx.random", Group::kCustom, form::kTwoSources, Match(kCustom0, 4, 5)},
     {Op::kMxMul, "mx.mul", Group::kCustom, form::kTwoSources, Match(kCustom0, 4, 6)},
+    {Op::kDmaAddr, "dma.addr", Group::kCustom, form::kTwoSources, Match(kCustom0, 5, 0)},
+    {Op::kDmaShape, "dma.shape", Group::kCustom, form::kTwoSources, Match(kCustom0, 5, 1)},
+    {Op::kDmaExtra, "dma.extra", Group::kCustom, form::kTwoSources, Match(kCustom0, 5, 2)},
+    {Op::kDmaCopy, "dma.copy", Group::kCustom, form::kTwoSources, Match(kCustom0, 5, 3)},
+    {Op::kDmaList, "dma.list", Group::kCustom, form::kTwoSources, Match(kCustom0, 5, 4)},
 }};
 
 static_assert(std::ranges::all_of(kEncodings,

@@ -1,4 +1,7 @@
-// Threads, semaphores and matrix commands.
+// Threads, semaphores, matrix commands and DMA.
+#include <bit>
+
+#include "verif/golden/bits.h"
 #include "verif/golden/execution.h"
 #include "verif/golden/step.h"
 
@@ -8,6 +11,12 @@ namespace {
 bool Holds(const State& state, std::uint64_t semaphore, std::uint32_t amount) {
   return state.semaphores[semaphore % kSemaphores] >= amount;
 }
+
+bool HasReached(const State& state, std::uint64_t semaphore, std::uint32_t count) {
+  return static_cast<std::int32_t>(state.semaphores[semaphore % kSemaphores] - count) >= 0;
+}
+
+bool DmaQueueIsFull(const State& state) { return state.dma_queue.size() > state.config.dma_queue; }
 
 void StartThread(Execution& x) {
   std::vector<Thread>& threads = x.state.threads;
@@ -24,12 +33,37 @@ void QueueProduct(Execution& x) {
   x.state.matrix_queue.push_back({DecodeMatrixCommand(registers, x.rs1()), semaphore});
 }
 
+void QueueDma(Execution& x, std::uint8_t refusal, const DmaCommand& command) {
+  if (refusal != 0) {
+    x.Trap(cause::kDmaRefused, refusal);
+  } else if (DmaQueueIsFull(x.state)) {
+    x.effects.kind = Effects::Kind::kWaiting;
+  } else {
+    x.state.dma_queue.push_back(command);
+  }
+}
+
+void QueueCopy(Execution& x) {
+  auto descriptor = std::bit_cast<Descriptor>(x.thread.dma);
+  descriptor.signal = x.rs2();
+  descriptor.mode = Bits(x.rs1(), 31, 0);
+  QueueDma(x, DescriptorRefusal(descriptor, x.state.config),
+           {.descriptor = descriptor, .semaphore = static_cast<unsigned>(Bits(x.rs1(), 36, 32))});
+}
+
+void QueueList(Execution& x) {
+  QueueDma(x, x.rs1() == 0 ? 0 : DescriptorAddressRefusal(x.rs1(), x.state.config),
+           {.list = static_cast<std::uint32_t>(x.rs1()),
+            .semaphore = static_cast<unsigned>(x.rs2() % kSemaphores)});
+}
+
 }  // namespace
 
 void ExecuteCustom(Execution& x) {
   std::uint32_t& semaphore = x.state.semaphores[x.rs1() % kSemaphores];
   const std::uint32_t amount = x.rs2();
   MatrixRegisters& mx = x.thread.matrix;
+  DescriptorWords& dma = x.thread.dma;
   const auto set = [&](std::uint64_t& first, std::uint64_t& second) {
     first = x.rs1();
     second = x.rs2();
@@ -55,6 +89,11 @@ void ExecuteCustom(Execution& x) {
     case kSemRead:
       x.WriteRd(semaphore);
       break;
+    case kSemReach:
+      if (!HasReached(x.state, x.rs1(), amount)) {
+        x.effects.kind = Effects::Kind::kWaiting;
+      }
+      break;
     case kMxA:
       set(mx.a_address, mx.a_stride);
       break;
@@ -76,6 +115,21 @@ void ExecuteCustom(Execution& x) {
     case kMxMul:
       QueueProduct(x);
       break;
+    case kDmaAddr:
+      set(dma[0], dma[1]);
+      break;
+    case kDmaShape:
+      set(dma[2], dma[3]);
+      break;
+    case kDmaExtra:
+      set(dma[4], dma[5]);
+      break;
+    case kDmaCopy:
+      QueueCopy(x);
+      break;
+    case kDmaList:
+      QueueList(x);
+      break;
     default:
       __builtin_trap();
   }
@@ -83,7 +137,15 @@ void ExecuteCustom(Execution& x) {
 
 bool WaitsForSemaphore(const State& state, const Thread& thread) {
   const Instruction in = Decode(Fetch(state, thread).value_or(0));
-  return in.op == Op::kSemWait && !Holds(state, thread.registers[in.rs1], thread.registers[in.rs2]);
+  const std::uint64_t semaphore = thread.registers[in.rs1];
+  const std::uint32_t amount = thread.registers[in.rs2];
+  return (in.op == Op::kSemWait && !Holds(state, semaphore, amount)) ||
+         (in.op == Op::kSemReach && !HasReached(state, semaphore, amount));
+}
+
+bool WaitsForDmaQueue(const State& state, const Thread& thread) {
+  const Op op = Decode(Fetch(state, thread).value_or(0)).op;
+  return (op == Op::kDmaCopy || op == Op::kDmaList) && DmaQueueIsFull(state);
 }
 
 }  // namespace d1::golden

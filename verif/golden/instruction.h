@@ -38,9 +38,9 @@ enum class Op : std::uint8_t {
   kCsrrw, kCsrrs, kCsrrc, kCsrrwi, kCsrrsi, kCsrrci,
   // Fences and machine mode
   kFence, kFenceI, kEcall, kEbreak, kMret, kWfi,
-  // Threads, semaphores and matrix commands
-  kThreadStart, kThreadStop, kSemPost, kSemWait, kSemRead, kMxA, kMxB, kMxC, kMxBias, kMxShape,
-  kMxRandom, kMxMul,
+  // Threads, semaphores, matrix commands and DMA
+  kThreadStart, kThreadStop, kSemPost, kSemWait, kSemRead, kSemReach, kMxA, kMxB, kMxC, kMxBias,
+  kMxShape, kMxRandom, kMxMul, kDmaAddr, kDmaShape, kDmaExtra, kDmaCopy, kDmaList,
   // Any other encoding
   kIllegal,
 };

@@ -17,9 +17,23 @@ void RequireInSram(const Sram& sram, std::uint64_t address, std::uint64_t size) 
   }
 }
 
+class NoFabric final : public Fabric {
+  std::optional<Outcome> Read(Stop /*from*/, std::uint64_t /*address*/,
+                              std::span<std::uint8_t> /*bytes*/) override {
+    return Outcome::kUnreachable;
+  }
+  std::optional<Outcome> Write(Stop /*from*/, std::uint64_t /*address*/,
+                               std::span<const std::uint8_t> /*bytes*/) override {
+    return Outcome::kUnreachable;
+  }
+} no_fabric;
+
 }  // namespace
 
-Node::Node(const Config& config) : state_(std::make_unique<State>(config)) {}
+Node::Node(const Config& config) : Node(config, no_fabric) {}
+
+Node::Node(const Config& config, Fabric& fabric)
+    : state_(std::make_unique<State>(config)), dma_(*state_, fabric) {}
 
 Node::~Node() = default;
 
@@ -31,6 +45,12 @@ void Node::Write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
 std::span<const std::uint8_t> Node::Read(std::uint64_t address, std::uint64_t size) const {
   RequireInSram(state_->sram, address, size);
   return state_->sram.Read(address, size);
+}
+
+void Node::SetRoute(const Route& route) { state_->routes.Set(route); }
+
+void Node::Post(unsigned semaphore, std::uint32_t amount) {
+  state_->semaphores.at(semaphore) += amount;
 }
 
 void Node::Boot(std::uint32_t thread_mask, std::uint64_t pc) {
@@ -49,20 +69,20 @@ Node::Stop Node::Run(std::uint64_t max_cycles, Listener* listener) {
         progress |= StepThread(thread, listener);
       }
     }
-    std::uint64_t cycles = 1;
+    if (!state.dma_queue.empty()) [[unlikely]] {
+      progress |= StepDma(listener);
+    }
     if (!progress) {
       const std::uint64_t sleep = CyclesUntilTimerWakes();
       if (sleep == kNever) {
         return Stop::kStuck;
       }
-      cycles = std::min(sleep, max_cycles);
-      for (Thread& thread : state.threads) {
-        thread.counters.Count(Event::kAsleep,
-                              thread.mode == Thread::Mode::kStopped ? 0 : cycles - 1);
-      }
+      const std::uint64_t further = std::min(sleep, max_cycles) - 1;
+      Sleep(further);
+      max_cycles -= further;
     }
-    AdvanceClock(state, cycles);
-    max_cycles -= cycles;
+    AdvanceClock(state, 1);
+    --max_cycles;
     if (watched_write_) {
       return Stop::kWatchedWrite;
     }
@@ -70,10 +90,17 @@ Node::Stop Node::Run(std::uint64_t max_cycles, Listener* listener) {
   return Stop::kLimit;
 }
 
+void Node::Sleep(std::uint64_t cycles) {
+  for (Thread& thread : state_->threads) {
+    thread.counters.Count(Event::kAsleep, thread.mode == Thread::Mode::kStopped ? 0 : cycles);
+  }
+  AdvanceClock(*state_, cycles);
+}
+
 // False if the thread slept.
 inline bool Node::StepThread(Thread& thread, Listener* listener) {
   State& state = *state_;
-  thread.mip = state.timer.Pending(thread.id);
+  thread.mip = PendingInterrupts(state, thread);
   WakeIfDue(thread);
   if (thread.mode == Thread::Mode::kAfterWfi) {
     thread.counters.Count(Event::kAsleep);
@@ -94,6 +121,17 @@ inline bool Node::StepThread(Thread& thread, Listener* listener) {
   }
   if (!state.matrix_queue.empty()) {
     FinishMatrixCommand(listener);
+  }
+  return true;
+}
+
+bool Node::StepDma(Listener* listener) {
+  if (dma_.lost()) {
+    return false;
+  }
+  const DmaStep step = dma_.Step();
+  if (listener != nullptr) {
+    listener->OnDmaStep(cycles(), step);
   }
   return true;
 }
@@ -139,10 +177,12 @@ Node::Activity Node::activity(unsigned thread) const {
   if (subject.mode == Thread::Mode::kStopped) {
     return Activity::kStopped;
   }
-  const bool asleep =
-      subject.mode == Thread::Mode::kAfterWfi || WaitsForSemaphore(*state_, subject);
+  const bool asleep = subject.mode == Thread::Mode::kAfterWfi ||
+                      WaitsForSemaphore(*state_, subject) || WaitsForDmaQueue(*state_, subject);
   return asleep ? Activity::kAsleep : Activity::kRunning;
 }
+
+bool Node::dma_busy() const { return !state_->dma_queue.empty(); }
 
 std::uint64_t Node::pc(unsigned thread) const { return state_->threads.at(thread).pc; }
 

@@ -35,7 +35,7 @@ class Sram {
 
   template <typename Word>
   [[nodiscard]] Word Load(std::uint64_t address) const {
-    Word word = 0;
+    Word word{};
     std::memcpy(&word, &bytes_[address - kSramBase], sizeof word);
     return word;
   }

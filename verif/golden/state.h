@@ -10,15 +10,15 @@
 #include "verif/golden/config.h"
 #include "verif/golden/counters.h"
 #include "verif/golden/decode_cache.h"
+#include "verif/golden/dma/descriptor.h"
 #include "verif/golden/instruction.h"
 #include "verif/golden/matrix.h"
+#include "verif/golden/mesh/routing_table.h"
 #include "verif/golden/sram.h"
 #include "verif/golden/timer.h"
 #include "verif/golden/vector/state.h"
 
 namespace d1::golden {
-
-inline constexpr unsigned kSemaphores = 32;
 
 // The writable fields of mstatus.
 struct Status {
@@ -62,6 +62,7 @@ struct Thread {
   Counters counters;
   MatrixRegisters matrix;
   VectorState vector;
+  DescriptorWords dma{};  // Words 0 to 5.
 };
 
 struct QueuedProduct {
@@ -71,7 +72,11 @@ struct QueuedProduct {
 
 struct State {
   explicit State(const Config& sizes)
-      : config(sizes), sram(sizes), timer(sizes.threads), threads(sizes.threads) {
+      : config(sizes),
+        sram(sizes),
+        timer(sizes.threads),
+        threads(sizes.threads),
+        routes(sizes.place, sizes.mesh_side) {
     for (unsigned id = 0; id < sizes.threads; ++id) {
       threads[id].id = id;
       threads[id].vector.registers.resize(kVectorRegisters * sizes.vlen / 8);
@@ -86,6 +91,10 @@ struct State {
   std::deque<QueuedProduct> matrix_queue;  // Oldest first. How much it holds is only timing.
   std::uint8_t mxflags = 0;
   std::uint32_t ecccount = 0;
+  std::deque<DmaCommand> dma_queue;  // The one under way, then those that wait.
+  std::uint32_t dmafault = 0;
+  RoutingTable routes;
+  Route last_route;  // That meshroute was given.
 
   // If set, what an instruction gets when it reads mtime or a CSR for which IsInputCsr holds.
   std::optional<std::uint64_t> input;

@@ -78,8 +78,10 @@ Effects TakeInterrupt(Thread& thread) {
     effects.cause = cause::kSoftwareInterrupt;
   } else if ((due & irq::kTimer) != 0) {
     effects.cause = cause::kTimerInterrupt;
-  } else {
+  } else if ((due & irq::kMemoryError) != 0) {
     effects.cause = cause::kMemoryErrorInterrupt;
+  } else {
+    effects.cause = cause::kDmaFaultInterrupt;
   }
   EnterTrap(thread, effects.cause, 0);
   return effects;
@@ -126,6 +128,15 @@ void CompleteProduct(State& state, std::uint8_t flags) {
   state.mxflags |= flags;
   ++state.semaphores[state.matrix_queue.front().semaphore];
   state.matrix_queue.pop_front();
+}
+
+void CompleteDma(State& state, std::uint8_t fault) {
+  const unsigned semaphore = state.dma_queue.front().semaphore;
+  if (fault != 0 && state.dmafault == 0) {
+    state.dmafault = semaphore << 8 | fault;
+  }
+  ++state.semaphores[semaphore];
+  state.dma_queue.pop_front();
 }
 
 }  // namespace d1::golden

@@ -23,6 +23,11 @@ inline void WakeIfDue(Thread& thread) {
   }
 }
 
+// The thread's mip, but for the memory error, which the model never has.
+inline std::uint32_t PendingInterrupts(const State& state, const Thread& thread) {
+  return state.timer.Pending(thread.id) | (state.dmafault != 0 ? irq::kDmaFault : 0);
+}
+
 // The interrupts that are both pending and enabled.
 inline std::uint32_t DueInterrupts(const Thread& thread) {
   return thread.status.mie ? thread.mip & thread.mie : 0;
@@ -31,7 +36,7 @@ inline std::uint32_t DueInterrupts(const Thread& thread) {
 // Takes the most urgent of the DueInterrupts, of which there must be one.
 Effects TakeInterrupt(Thread& thread);
 
-// Executes the instruction at the PC of a running thread. An mx.mul only joins the matrix queue.
+// Executes the instruction at the PC of a running thread. A command only joins its queue.
 Effects Execute(State& state, Thread& thread);
 
 // As Execute, but a legal vector instruction other than vset* only makes VS and FS dirty and fills
@@ -58,11 +63,17 @@ inline std::optional<std::uint32_t> Fetch(const State& state, const Thread& thre
   return state.sram.Load<std::uint32_t>(thread.pc);
 }
 
-// Whether the thread's next instruction is a sem.wait that would find too little.
+// Whether the thread's next instruction is a sem.wait or sem.reach that would find too little.
 bool WaitsForSemaphore(const State& state, const Thread& thread);
+
+// Whether it is a DMA command that would find the queue full.
+bool WaitsForDmaQueue(const State& state, const Thread& thread);
 
 // Removes the oldest matrix command, whose result is in SRAM by now, and posts its semaphore.
 void CompleteProduct(State& state, std::uint8_t flags);
+
+// Removes the oldest DMA command, posts its semaphore, and reports its fault unless that is 0.
+void CompleteDma(State& state, std::uint8_t fault);
 
 // Counts clock cycles, in mtime and in each mcycle.
 inline void AdvanceClock(State& state, std::uint64_t cycles) {

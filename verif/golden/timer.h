@@ -15,7 +15,8 @@ namespace irq {
 inline constexpr std::uint32_t kSoftware = 1 << 3;
 inline constexpr std::uint32_t kTimer = 1 << 7;
 inline constexpr std::uint32_t kMemoryError = 1 << 16;
-inline constexpr std::uint32_t kAll = kSoftware | kTimer | kMemoryError;
+inline constexpr std::uint32_t kDmaFault = 1 << 17;
+inline constexpr std::uint32_t kAll = kSoftware | kTimer | kMemoryError | kDmaFault;
 }  // namespace irq
 
 class Timer {

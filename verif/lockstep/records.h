@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "verif/golden/mesh/flit.h"
+
 namespace d1::lockstep {
 
 // Room for any configuration.
@@ -119,6 +121,32 @@ struct CompletionRecord {
   std::uint8_t cflags = 0;
 };
 
+// Whose the cycle's access through kReadHost or kWriteHost is.
+enum class Owner : std::uint8_t { kHost, kTarget, kDma, kDmaList };
+
+struct PostRecord {
+  bool valid = false;
+  std::uint8_t semaphore = 0;
+  std::uint32_t amount = 0;
+};
+
+struct DmaRecord {
+  bool valid = false;
+  std::uint8_t semaphore = 0;
+  std::uint8_t fault = 0;
+};
+
+// mesh_trace_t and router_trace_t. The links' credits are set on every cycle.
+struct MeshRecords {
+  Owner read_owner = Owner::kHost;
+  Owner write_owner = Owner::kHost;
+  PostRecord post;
+  DmaRecord completion;
+  golden::Link from_node;
+  golden::Link to_node;
+  golden::Route route;  // Only the program's: not valid while the host drives route_i.
+};
+
 // `retired` and every `valid` are set on every cycle.
 struct CycleRecords {
   unsigned retired = 0;
@@ -133,6 +161,7 @@ struct CycleRecords {
   std::array<VectorWriteRecord, kMaxVectorWrites> vector_writes{};
   FinishRecord finish;
   CompletionRecord completion;
+  MeshRecords mesh;
 };
 
 }  // namespace d1::lockstep
