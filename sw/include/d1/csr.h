@@ -11,9 +11,13 @@
 #define D1_CSR_MXFLAGS 0x802
 #define D1_CSR_ECCCOUNT 0x7C0
 #define D1_CSR_ECCFAULT 0x7C1
+#define D1_CSR_DMAFAULT 0x7C2
+#define D1_CSR_MESHROUTE 0x7C3
 #define D1_CSR_THREADS 0xCC0
 #define D1_CSR_SRAMSIZE 0xCC1
 #define D1_CSR_MXUSIZE 0xCC2
+#define D1_CSR_MESHPLACE 0xCC3
+#define D1_CSR_EXTSIZE 0xCC4
 
 // `csr` is a standard name, such as mstatus, or a number. Each gives the value before the access,
 // and the compiler moves no memory access across it.

@@ -20,13 +20,15 @@ typedef enum {
   D1_EXCEPTION_MISALIGNED_STORE = 6,
   D1_EXCEPTION_STORE_FAULT = 7,
   D1_EXCEPTION_ECALL = 11,
-  D1_EXCEPTION_MATRIX_REFUSED = 24
+  D1_EXCEPTION_MATRIX_REFUSED = 24,
+  D1_EXCEPTION_DMA_REFUSED = 25
 } d1_exception_t;
 
 typedef enum {
   D1_INTERRUPT_SOFTWARE = 3,
   D1_INTERRUPT_TIMER = 7,
-  D1_INTERRUPT_MEMORY_ERROR = 16
+  D1_INTERRUPT_MEMORY_ERROR = 16,
+  D1_INTERRUPT_DMA_FAULT = 17
 } d1_interrupt_t;
 
 // The thread as the trap found it. It goes on with what the handler leaves in `x`, `f`, `fcsr` and
@@ -51,7 +53,8 @@ typedef void (*d1_trap_handler_t)(d1_trap_t* trap);
 void d1_on_exception(d1_exception_t exception, d1_trap_handler_t handler);
 void d1_on_interrupt(d1_interrupt_t interrupt, d1_trap_handler_t handler);
 
-// Which interrupts this thread takes. Thread 0 starts with the memory error, the others with none.
+// Which interrupts this thread takes. Thread 0 starts with the memory error and the DMA fault, and
+// the others with none.
 static inline void d1_interrupt_enable(d1_interrupt_t interrupt) {
   D1_CSR_SET(mie, 1UL << interrupt);
 }
