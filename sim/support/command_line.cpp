@@ -119,6 +119,15 @@ void CommandLine::Custom(const char* name, const char* value_name, const char* h
   parser_->options.add_options()(name, value, help);
 }
 
+void CommandLine::Repeated(const char* name, const char* value_name, const char* help,
+                           std::function<void(const std::string&)> parse) {
+  auto* value = po::value<std::vector<std::string>>()->value_name(value_name);
+  value->notifier([parse = std::move(parse)](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) parse(text);
+  });
+  parser_->options.add_options()(name, value, help);
+}
+
 bool CommandLine::Parse(const std::vector<std::string>& args) {
   std::vector<std::string> words;
   try {

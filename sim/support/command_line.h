@@ -39,6 +39,9 @@ class CommandLine {
   // Hands the value to `parse`, which throws BadInput to refuse it.
   void Custom(const char* name, const char* value_name, const char* help,
               std::function<void(const std::string&)> parse);
+  // The same for an option that may be repeated.
+  void Repeated(const char* name, const char* value_name, const char* help,
+                std::function<void(const std::string&)> parse);
 
   // `args` leaves out the program's and the command's names. Returns false after it has printed the
   // help for --help, and throws BadInput for anything wrong.
