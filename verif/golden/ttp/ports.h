@@ -47,7 +47,19 @@ struct Payload {
   bool operator==(const Payload&) const = default;
 };
 
-enum class StatusKind : std::uint8_t;
+enum class StatusKind : std::uint8_t {
+  kAcknowledged,
+  kOpened,
+  kClosed,
+  kPeerClosed,
+  kExpired,
+  kRefused,
+  kRestarted,  // This kind and those below it are errors.
+  kTimedOut,
+  kNoLink,
+  kDropped,
+  kOverflow,
+};
 
 struct Status {
   std::uint32_t peer = 0;
