@@ -35,7 +35,7 @@ endforeach()
 configure_file(runtime/d1.ld ${runtime}/d1.ld COPYONLY)
 list(TRANSFORM headers PREPEND ${runtime}/)
 
-file(GLOB private_headers CONFIGURE_DEPENDS runtime/*.h kernels/*.h)
+file(GLOB private_headers CONFIGURE_DEPENDS runtime/*.h kernels/*.h parallel/*.h)
 
 # Compiles each source with d1cc and `options`, and lists the objects in `result`.
 function(d1_compile_runtime result options)
@@ -65,7 +65,9 @@ d1_compile_runtime(always -march=${scalar_march}
                    runtime/start.S runtime/trap_entry.S runtime/start.c runtime/thread.c
                    runtime/sync.c runtime/trap.c runtime/htif.c runtime/console.c
                    runtime/libc_locks.c runtime/libc_system.c)
-d1_compile_runtime(on_demand -march=${scalar_march} runtime/sleep.c kernels/gemm.c)
+file(GLOB parallel CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} parallel/*.c)
+d1_compile_runtime(on_demand -march=${scalar_march}
+                   runtime/sleep.c kernels/gemm.c mesh/routes.c ${parallel})
 
 # The kernels say which vector instructions they want, and which operations are fused.
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.c kernels/*.S)
@@ -82,7 +84,7 @@ add_custom_command(OUTPUT ${runtime}/libd1.a DEPENDS ${on_demand} VERBATIM
 
 set(files ${d1cc} ${runtime}/crt0.o ${runtime}/libd1.a ${runtime}/d1.ld ${headers})
 add_custom_target(d1cc ALL DEPENDS ${files})
-set_target_properties(d1cc PROPERTIES FILES "${files}")
+set_target_properties(d1cc PROPERTIES FILES "${files}" KERNELS "${kernel_objects}")
 
 install(PROGRAMS ${d1cc} DESTINATION bin)
 install(DIRECTORY ${runtime} DESTINATION lib)

@@ -1,10 +1,13 @@
 // Trains a 64-32-10 network on 8 x 8 handwritten digits. digits.py supplies the data and runs this,
-// and docs/training.md describes the recipe.
+// and docs/training.md describes the recipe. On several nodes, each takes a share of every batch,
+// they add their gradients, and all make the same update.
+#include <assert.h>
 #include <d1.h>
 #include <stdio.h>
 
 enum { IMAGES = 1797, TRAINING_IMAGES = 1408, BATCH = 64 };
 enum { PIXELS = 64, HIDDEN = 32, CLASSES = 10 };
+enum { PARAMETERS = (PIXELS + CLASSES + 1) * HIDDEN };
 
 // How the operands of the matrix products are held. All else is FP32 in every recipe.
 enum { FP32, BF16, CF8_STOCHASTIC, CF8_NEAREST };
@@ -16,6 +19,9 @@ ALIGNED uint8_t images[IMAGES][PIXELS];
 ALIGNED uint8_t labels[IMAGES];
 uint32_t recipe = BF16;
 uint32_t epochs = 6;
+uint32_t training_images = TRAINING_IMAGES;  // Whole batches. The held-out images follow them.
+uint32_t held_out_images = IMAGES - TRAINING_IMAGES;
+uint32_t chips = 1;  // Or 2, with the numbers 1 and 2.
 
 static const float first_rate = 0.3F;
 static const float momentum = 0.8F;
@@ -32,9 +38,9 @@ typedef union {
     float output[CLASSES][HIDDEN];
     float bias[HIDDEN];
   };
-  float all[(PIXELS + CLASSES + 1) * HIDDEN];
+  float all[PARAMETERS];
+  uint32_t bits[PARAMETERS];
 } parameters_t;
-enum { PARAMETERS = sizeof(parameters_t) / sizeof(float) };
 
 // A dense matrix as a product takes it. `rows` and `columns` describe how it is stored.
 typedef struct {
@@ -44,12 +50,22 @@ typedef struct {
   bool transposed;
 } operand_t;
 
-typedef struct {
-  float loss;  // Summed over the images.
-  unsigned correct;
+// Sums over images.
+typedef union {
+  struct {
+    float loss, correct;
+  };
+  float all[2];
 } score_t;
 
-static ALIGNED parameters_t weights, velocity, gradient;
+typedef struct {
+  uint32_t first, count;
+} range_t;
+
+static const d1_group_t* group;
+
+ALIGNED parameters_t weights;  // The host reads them.
+static ALIGNED parameters_t velocity, gradient;
 static operand_t hidden_weights, output_weights;
 
 // The batch in hand. Logits are stored class by class, CLASSES rows with a column for each image,
@@ -60,7 +76,7 @@ static ALIGNED float hidden[BATCH * HIDDEN], logits[CLASSES * BATCH];
 // Rounds a matrix into `codes` as the recipe says. In FP32 it stays where it is.
 static operand_t make_operand(uint16_t* codes, const float* values, uint32_t rows, uint32_t columns,
                               d1_encoding_t cf8) {
-  static uint32_t rounded;  // No two elements of a run share their random bits.
+  static uint32_t rounded;  // No two elements of a node share their random bits.
   if (recipe == FP32) return (operand_t){values, rows, columns, {D1_FP32, 0}, false};
 
   const d1_encoding_t encoding = recipe == BF16 ? (d1_encoding_t){D1_BF16, 0} : cf8;
@@ -133,8 +149,9 @@ static void multiply(float* c, operand_t a, operand_t b, const float* bias) {
 // recipes see the same inputs, and the whole set fits the smaller configuration.
 static void encode_images(void) {
   uint8_t* const pixels = (uint8_t*)images;
-  for (size_t i = 0, vl; i < sizeof images; i += vl) {
-    vl = __riscv_vsetvl_e32m8(sizeof images - i);
+  const size_t n = (training_images + held_out_images) * PIXELS;
+  for (size_t i = 0, vl; i < n; i += vl) {
+    vl = __riscv_vsetvl_e32m8(n - i);
     const vint16m4_t centred =
         __riscv_vwsub_vx_i16m4(__riscv_vle8_v_i8m2((int8_t*)pixels + i, vl), 5, vl);
     // Read with a bias 3 higher, the same codes are an eighth as large.
@@ -180,7 +197,7 @@ static void softmax(const uint8_t* truth, size_t count, score_t* score) {
       __riscv_vse32(row, __riscv_vfsub(__riscv_vle32_v_f32m4(row, vl), top, vl), vl);
     }
     __riscv_vse32(true_logits + i, __riscv_vfsub(own, top, vl), vl);
-    score->correct += __riscv_vcpop(__riscv_vmfgt(own, rival, vl), vl);
+    score->correct += (float)__riscv_vcpop(__riscv_vmfgt(own, rival, vl), vl);
   }
 
   d1_exp(logits, logits, CLASSES * count);
@@ -212,13 +229,13 @@ static void forward(uint32_t first, uint32_t count, score_t* score) {
   softmax(labels + first, count, score);
 }
 
-// Turns the probabilities into the gradient of the mean loss at the logits.
-static void loss_gradient(const uint8_t* truth) {
-  for (size_t i = 0, vl; i < BATCH; i += vl) {
-    vl = __riscv_vsetvl_e32m4(BATCH - i);
+// Turns the probabilities into the gradient, at the logits, of the whole batch's mean loss.
+static void loss_gradient(const uint8_t* truth, size_t count) {
+  for (size_t i = 0, vl; i < count; i += vl) {
+    vl = __riscv_vsetvl_e32m4(count - i);
     const vuint8m1_t label = __riscv_vle8_v_u8m1(truth + i, vl);
     for (size_t digit = 0; digit < CLASSES; ++digit) {
-      float* const row = logits + digit * BATCH + i;
+      float* const row = logits + digit * count + i;
       vfloat32m4_t error = __riscv_vle32_v_f32m4(row, vl);
       error = __riscv_vfsub_mu(__riscv_vmseq(label, digit, vl), error, error, 1.0F, vl);
       __riscv_vse32(row, __riscv_vfmul(error, 1.0F / BATCH, vl), vl);
@@ -226,56 +243,83 @@ static void loss_gradient(const uint8_t* truth) {
   }
 }
 
-// Follows forward() on a whole batch.
-static void backward(uint32_t first) {
+// Follows forward() on the same images.
+static void backward(uint32_t first, uint32_t count) {
   static ALIGNED float hidden_error[BATCH * HIDDEN];
   static ALIGNED uint16_t codes[BATCH * HIDDEN];
-  loss_gradient(labels + first);
-  operand_t error = make_operand(codes, logits, CLASSES, BATCH, gradient_cf8);
+  loss_gradient(labels + first, count);
+  operand_t error = make_operand(codes, logits, CLASSES, count, gradient_cf8);
   multiply((float*)gradient.output, error, activations, NULL);
   multiply(hidden_error, transposed(error), output_weights, NULL);
 
-  d1_relu_gradient(hidden_error, hidden_error, hidden, BATCH * HIDDEN);
-  d1_column_sums(gradient.bias, hidden_error, BATCH, HIDDEN);
-  error = make_operand(codes, hidden_error, BATCH, HIDDEN, gradient_cf8);
+  d1_relu_gradient(hidden_error, hidden_error, hidden, count * HIDDEN);
+  d1_column_sums(gradient.bias, hidden_error, count, HIDDEN);
+  error = make_operand(codes, hidden_error, count, HIDDEN, gradient_cf8);
   multiply((float*)gradient.hidden, transposed(inputs), error, NULL);
+}
+
+// This node's part of `count` images.
+static range_t own_share(uint32_t count) {
+  const uint32_t first = count * d1_group_rank(group) / d1_group_size(group);
+  const uint32_t end = count * (d1_group_rank(group) + 1) / d1_group_size(group);
+  return (range_t){first, end - first};
 }
 
 // The rate falls in a straight line, to reach 0 at the end of the last epoch.
 static score_t train(uint32_t epoch) {
-  _Static_assert(TRAINING_IMAGES % BATCH == 0, "Training takes whole batches");
-  score_t score = {0, 0};
-  for (uint32_t first = 0; first < TRAINING_IMAGES; first += BATCH) {
-    const float progress = ((float)epoch + (float)first / TRAINING_IMAGES) / (float)epochs;
+  const range_t share = own_share(BATCH);
+  score_t score = {.all = {0, 0}};
+  for (uint32_t first = 0; first < training_images; first += BATCH) {
+    const float progress = ((float)epoch + (float)first / (float)training_images) / (float)epochs;
     const d1_sgd_t sgd = {.rate = first_rate * (1 - progress), .momentum = momentum};
-    forward(first, BATCH, &score);
-    backward(first);
+    forward(first + share.first, share.count, &score);
+    backward(first + share.first, share.count);
+    d1_all_reduce(group, gradient.all, PARAMETERS, d1_add);
     d1_sgd(weights.all, velocity.all, gradient.all, PARAMETERS, &sgd);
     round_weights();
   }
+  d1_all_reduce(group, score.all, 2, d1_add);
   return score;
 }
 
 static score_t evaluate(void) {
-  score_t score = {0, 0};
-  for (uint32_t first = TRAINING_IMAGES; first < IMAGES; first += BATCH) {
-    forward(first, IMAGES - first < BATCH ? IMAGES - first : BATCH, &score);
+  const range_t share = own_share(held_out_images);
+  score_t score = {.all = {0, 0}};
+  for (uint32_t done = 0; done < share.count; done += BATCH) {
+    const uint32_t left = share.count - done;
+    forward(training_images + share.first + done, left < BATCH ? left : BATCH, &score);
   }
+  d1_all_reduce(group, score.all, 2, d1_add);
   return score;
 }
 
+static bool has_the_weights_of_rank_0(void) {
+  const bool leads = d1_group_rank(group) == 0;
+  d1_broadcast(group, leads ? &weights : &gradient, sizeof weights, 0);
+  uint32_t differences = 0;
+  for (size_t i = 0; !leads && i < PARAMETERS; ++i)
+    differences |= weights.bits[i] ^ gradient.bits[i];
+  return differences == 0;
+}
+
 int main(void) {
-  d1_set_rounding_seed(1);
+  static const uint32_t both[] = {1, 2};
+  group = chips == 1 ? d1_mesh_group() : d1_join_chips(both, 2, D1_FOREVER);
+  assert(group != NULL);
+  d1_set_rounding_seed(1 + d1_group_rank(group));
   encode_images();
   initialise_weights();
   round_weights();
   for (uint32_t epoch = 0; epoch < epochs; ++epoch) {
     const score_t seen = train(epoch);
     const score_t held_out = evaluate();
+    if (d1_group_rank(group) != 0) continue;
     printf("epoch %u: loss %.4f, accuracy %.2f%%; held out: loss %.4f, accuracy %.2f%%\n",
-           epoch + 1, seen.loss / TRAINING_IMAGES, 100.0F * (float)seen.correct / TRAINING_IMAGES,
-           held_out.loss / (IMAGES - TRAINING_IMAGES),
-           100.0F * (float)held_out.correct / (IMAGES - TRAINING_IMAGES));
+           epoch + 1, seen.loss / (float)training_images,
+           100 * seen.correct / (float)training_images, held_out.loss / (float)held_out_images,
+           100 * held_out.correct / (float)held_out_images);
   }
-  return 0;
+  if (has_the_weights_of_rank_0()) return 0;
+  puts("this node's weights differ from those of rank 0");
+  return 1;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "d1/arrays.h"
+#include "d1/collectives.h"
 #include "d1/conv.h"
 #include "d1/convert.h"
 #include "d1/csr.h"
@@ -13,6 +14,7 @@
 #include "d1/semaphore.h"
 #include "d1/thread.h"
 #include "d1/trap.h"
+#include "d1/ttp.h"
 
 #ifdef __riscv_vector
 #include "d1/vector.h"

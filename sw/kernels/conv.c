@@ -5,7 +5,7 @@
 // boxes whose pixels all use the same taps, and each box into lines along its longest side.
 #include <d1.h>
 
-#include "runtime/layout.h"
+#include "runtime/runtime.h"
 
 typedef struct {
   int64_t size, kernel, stride, pad, outputs;
@@ -183,7 +183,7 @@ static bool start_job(job_t* job, const d1_conv_t* conv, const void* x, d1_forma
       .x_bytes = d1_format_bytes(x_format) * conv->channels,
       .w_bytes = d1_format_bytes(w_format) * conv->channels * conv->filters,
       .y_bytes = d1_format_bytes(y_format) * conv->filters,
-      .semaphore = FIRST_GEMM_SEMAPHORE + d1_thread_id(),
+      .semaphore = own_semaphore(),
   };
   return job->rows.outputs > 0 && job->columns.outputs > 0;
 }

@@ -2,7 +2,7 @@
 // still count against a small one: 64 x 64 x 64 takes about a thousand cycles.
 #include <d1.h>
 
-#include "runtime/layout.h"
+#include "runtime/runtime.h"
 
 static inline __attribute__((always_inline)) void queue(const d1_gemm_t* gemm, unsigned semaphore) {
   // The loads come first, so that none is waited for between the mx instructions.
@@ -24,7 +24,7 @@ __attribute__((aligned(64))) void d1_gemm_async(const d1_gemm_t* gemm, unsigned 
 }
 
 __attribute__((aligned(64))) void d1_gemm(const d1_gemm_t* gemm) {
-  const unsigned semaphore = FIRST_GEMM_SEMAPHORE + d1_thread_id();
+  const unsigned semaphore = own_semaphore();
   queue(gemm, semaphore);
   d1_sem_wait(semaphore, 1);
 }

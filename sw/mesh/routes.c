@@ -1,5 +1,5 @@
 // This file is compiled as C for the chip, and as C++ for the host.
-#include "routes.h"
+#include "../include/d1/routes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-// What `d1sim matmul` and its program on the node agree on. The host puts the matrices between
-// `_end` and the stacks, and fills in the symbol `matmul_request`.
+// What `d1sim matmul` and its program on the node agree on. The host puts the matrices, or
+// the workspace if they are in external memory, between `_end` and the stacks of every node, and
+// fills in the symbol `matmul_request`.
 #pragma once
 
 #include <stdint.h>
@@ -14,4 +15,5 @@ struct MatmulRequest {
   uint64_t b, b_stride;
   uint64_t c, c_stride;
   uint64_t mode;
+  uint64_t workspace, workspace_bytes;  // 0 if the matrices are in SRAM.
 };

@@ -1,5 +1,5 @@
-/* A program in the node's SRAM. The size is left open: the loader checks it against the node that
-   runs the program, and start.S puts the stacks at the top. */
+/* A program in the node's SRAM, and its variables in external memory. The sizes are left open: the
+   loader checks them against the machine, and start.S puts the stacks at the top of the SRAM. */
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
@@ -7,6 +7,14 @@ ENTRY(_start)
 EXTERN(__call_exitprocs)
 
 SECTIONS {
+  /* External memory comes first, so that no pattern below takes its sections. Code reaches symbols
+     up to 2 GiB away; d1_external_alloc gives out the rest. */
+  . = 0x90000000;
+  .external : { *(.d1_external) }
+  .external_bss (NOLOAD) : { *(.bss.d1_external) }
+  d1_external_end = ABSOLUTE(ALIGN(64));
+  ASSERT(d1_external_end < 0xFFFFF000, "external variables can take at most 1.75 GiB")
+
   . = 0x80000000;
 
   .text : {

@@ -30,7 +30,12 @@
 // Exceptions come first in d1_trap_handlers, then interrupts.
 #define TRAP_CAUSES 32
 
-// Each thread has two semaphores of its own, so the runtime serves at most this many.
+// Each thread has a semaphore for the commands that it waits for, so the runtime serves at most
+// this many.
 #define MAX_THREADS 8
-#define FIRST_GEMM_SEMAPHORE 16
-#define FIRST_WAKE_SEMAPHORE 24
+#define FIRST_THREAD_SEMAPHORE 16
+#define START_SEMAPHORE 24   // Releases the threads that the host started.
+#define WAKE_SEMAPHORE 25    // Counts each time that sleepers in any wait queue were woken.
+#define TRY_SEMAPHORE 26     // Marks the commands of d1_dma_try.
+#define STREAM_SEMAPHORE 27  // The products of a streamed GEMM.
+#define FIRST_GROUP_SEMAPHORE 28

@@ -49,3 +49,15 @@ __attribute__((noreturn)) void d1_host_fail(const char* text, size_t length, int
 
 // console.c: sends the caller's unfinished line.
 void d1_console_flush(void);
+
+// Ends a program that has misused the library. `message` is a string literal.
+#define FAIL(message) \
+  (d1_console_flush(), d1_host_fail(message "\n", sizeof(message), STATUS_ABORTED))
+
+// Longer copies take several DMA commands.
+#define MAX_COMMAND_BYTES (1UL << 31)
+
+static inline uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+// It is 0 between the library's calls.
+static inline unsigned own_semaphore(void) { return FIRST_THREAD_SEMAPHORE + d1_thread_id(); }

@@ -16,7 +16,7 @@ _start:
   csrr s0, mhartid
   beqz s0, .Lread_sizes
   // A thread that the host started sleeps until thread 0 has initialised the runtime.
-  addi t0, s0, FIRST_WAKE_SEMAPHORE
+  li t0, START_SEMAPHORE
   li t1, 1
   .insn r 0x0B, 1, 1, x0, t0, t1  // sem.wait
 

@@ -36,7 +36,7 @@ void d1_start_program(bool has_extension, unsigned threads, char* stacks) {
     d1_host_fail(message, sizeof message - 1, STATUS_BAD_PROGRAM);
   }
   d1_enter_thread();
-  d1_interrupt_enable(D1_INTERRUPT_MEMORY_ERROR);
+  D1_CSR_SET(mie, (1UL << D1_INTERRUPT_MEMORY_ERROR) | (1UL << D1_INTERRUPT_DMA_FAULT));
   d1_count_main_threads();
   __libc_init_array();
   d1_release_main_threads();

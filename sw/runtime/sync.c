@@ -1,11 +1,10 @@
 // Mutexes and barriers. Their state is in memory, so a program can have any number of them; a
-// thread that must wait joins a queue there and sleeps on its own semaphore.
+// thread that must wait joins a queue there and sleeps until some queue has been woken.
 #include "runtime.h"
 
 // Lives on the sleeping thread's stack.
 struct d1_sleeper {
   struct d1_sleeper* next;
-  unsigned semaphore;
   bool woken;
 };
 
@@ -23,19 +22,18 @@ static void leave(d1_wait_queue_t* queue, uint64_t interrupts) {
 }
 
 static void leave_and_sleep(d1_wait_queue_t* queue, uint64_t interrupts) {
-  struct d1_sleeper self = {.semaphore = FIRST_WAKE_SEMAPHORE + d1_thread_id()};
+  struct d1_sleeper self = {NULL, false};
   struct d1_sleeper** link = &queue->first;
   while (*link != NULL) link = &(*link)->next;
   *link = &self;
   leave(queue, interrupts);
 
-  // A handler that sleeps may take a post meant for the wait that it interrupted. It gives it back.
-  uint32_t posts = 0;
-  do {
-    d1_sem_wait(self.semaphore, 1);
-    ++posts;
-  } while (!__atomic_load_n(&self.woken, __ATOMIC_ACQUIRE));
-  if (posts > 1) d1_sem_post(self.semaphore, posts - 1);
+  for (;;) {
+    // Read first, so that a waking after the look at `woken` is not slept through.
+    const uint32_t wakings = d1_sem_read(WAKE_SEMAPHORE);
+    if (__atomic_load_n(&self.woken, __ATOMIC_ACQUIRE)) return;
+    d1_sem_reach(WAKE_SEMAPHORE, wakings + 1);
+  }
 }
 
 // The queue is left first, because a thread that wakes may free it.
@@ -43,10 +41,9 @@ static void leave_and_wake(d1_wait_queue_t* queue, uint64_t interrupts, struct d
   leave(queue, 0);
   while (list != NULL) {
     struct d1_sleeper* sleeper = list;
-    const unsigned semaphore = sleeper->semaphore;
     list = sleeper->next;
     __atomic_store_n(&sleeper->woken, true, __ATOMIC_RELEASE);
-    d1_sem_post(semaphore, 1);
+    if (list == NULL) d1_sem_post(WAKE_SEMAPHORE, 1);
   }
   d1_interrupts_restore(interrupts);
 }

@@ -24,7 +24,7 @@ void d1_count_main_threads(void) {
 }
 
 void d1_release_main_threads(void) {
-  for (unsigned id = 1; id < main_threads; ++id) d1_sem_post(FIRST_WAKE_SEMAPHORE + id, 1);
+  if (main_threads > 1) d1_sem_post(START_SEMAPHORE, main_threads - 1);
 }
 
 void d1_join_main_threads(void) {
@@ -60,9 +60,7 @@ int d1_thread_spawn(void* (*function)(void*), void* argument) {
 
 void* d1_thread_join(int thread) {
   if (thread < 1 || thread >= MAX_THREADS || !threads[thread].taken) {
-    static const char message[] = "d1_thread_join: no such thread was spawned\n";
-    d1_console_flush();
-    d1_host_fail(message, sizeof message - 1, STATUS_ABORTED);
+    FAIL("d1_thread_join: no such thread was spawned");
   }
   d1_barrier_wait(&threads[thread].finished, 2);
   void* result = threads[thread].result;

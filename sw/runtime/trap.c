@@ -15,14 +15,36 @@ CHECK_OFFSET(mstatus, FRAME_MSTATUS);
 CHECK_OFFSET(active, FRAME_ACTIVE);
 _Static_assert(sizeof(struct trap_frame) <= FRAME_BYTES, "layout.h is out of date");
 
-d1_trap_handler_t d1_trap_handlers[2 * TRAP_CAUSES];
+void d1_report_trap(struct trap_frame* frame);
+
+static d1_trap_handler_t dma_fault_handler;
+
+// A fault of d1_dma_try is for its caller to take, who may have done so by now.
+static void on_dma_fault(d1_trap_t* trap) {
+  const uint64_t fault = D1_CSR_READ(D1_CSR_DMAFAULT);
+  if (fault == 0 || fault >> 8 == TRY_SEMAPHORE) return;
+  if (dma_fault_handler != NULL) {
+    dma_fault_handler(trap);
+  } else {
+    own_trap_frame()->active = 0;
+    d1_report_trap(own_trap_frame());
+  }
+}
+
+d1_trap_handler_t d1_trap_handlers[2 * TRAP_CAUSES] = {
+    [TRAP_CAUSES + D1_INTERRUPT_DMA_FAULT] = on_dma_fault,
+};
 
 void d1_on_exception(d1_exception_t exception, d1_trap_handler_t handler) {
   d1_trap_handlers[exception % TRAP_CAUSES] = handler;
 }
 
 void d1_on_interrupt(d1_interrupt_t interrupt, d1_trap_handler_t handler) {
-  d1_trap_handlers[TRAP_CAUSES + interrupt % TRAP_CAUSES] = handler;
+  if (interrupt == D1_INTERRUPT_DMA_FAULT) {
+    dma_fault_handler = handler;
+  } else {
+    d1_trap_handlers[TRAP_CAUSES + interrupt % TRAP_CAUSES] = handler;
+  }
 }
 
 void d1_run_handler(d1_trap_t* trap, d1_trap_handler_t handler) {
@@ -68,6 +90,32 @@ static void add_refusal(struct report* report, uint64_t reason) {
   }
 }
 
+static void add_dma_reason(struct report* report, const char* before, uint64_t reason) {
+  static const char* const parts[] = {"the mode", "the source",   "the destination",
+                                      "an index", "a descriptor", "the signal"};
+  static const char* const causes[16] = {
+      [D1_DMA_ILLEGAL] = " is misaligned or out of range",
+      [D1_DMA_BAD_INDEX] = " is beyond the table",
+      [D1_DMA_NO_SUCH_ADDRESS] = " does not exist",
+      [D1_DMA_MEMORY_ERROR] = " met a memory error",
+      [D1_DMA_REFUSED] = " is not in a window that its chip has opened",
+      [D1_DMA_UNREACHABLE] = " is unreachable"};
+  const char* const cause = causes[d1_dma_cause(reason)];
+  add_text(report, before);
+  if (reason == (D1_DMA_MODE | D1_DMA_ILLEGAL)) {
+    add_text(report, "the mode has an unknown bit or combination");
+  } else if (reason == (D1_DMA_SOURCE | D1_DMA_ILLEGAL) ||
+             reason == (D1_DMA_DESTINATION | D1_DMA_ILLEGAL)) {
+    add_text(report, parts[reason >> 4]);
+    add_text(report, " reaches outside memory");
+  } else if (reason >> 4 <= D1_DMA_SIGNAL >> 4 && cause != NULL) {
+    add_text(report, parts[reason >> 4]);
+    add_text(report, cause);
+  } else {
+    add_hex(report, "reason ", reason);
+  }
+}
+
 static void add_exception(struct report* report, const d1_trap_t* trap) {
   static const char* const with_value[] = {
       [D1_EXCEPTION_MISALIGNED_JUMP] = "jump to misaligned address ",
@@ -83,8 +131,14 @@ static void add_exception(struct report* report, const d1_trap_t* trap) {
     add_text(report, "ecall with no handler");
   } else if (trap->cause == D1_EXCEPTION_MATRIX_REFUSED) {
     add_refusal(report, trap->value);
+  } else if (trap->cause == D1_EXCEPTION_DMA_REFUSED) {
+    add_dma_reason(report, "DMA command refused: ", trap->value);
   } else if (trap->cause <= D1_EXCEPTION_STORE_FAULT) {
     add_hex(report, with_value[trap->cause], trap->value);
+    if (d1_node.has_extension && trap->cause >= D1_EXCEPTION_MISALIGNED_LOAD &&
+        trap->value - D1_EXTERNAL_BASE < d1_external_bytes()) {
+      add_text(report, "; only DMA reaches external memory");
+    }
   } else {
     add_hex(report, "exception ", trap->cause);
   }
@@ -93,6 +147,8 @@ static void add_exception(struct report* report, const d1_trap_t* trap) {
 static void add_interrupt(struct report* report, uint64_t interrupt) {
   if (interrupt == D1_INTERRUPT_MEMORY_ERROR) {
     add_hex(report, "uncorrectable memory error in the word at ", d1_ecc_take_fault());
+  } else if (interrupt == D1_INTERRUPT_DMA_FAULT) {
+    add_dma_reason(report, "DMA command failed: ", d1_dma_take_fault() & 0xFF);
   } else {
     add_text(report, interrupt == D1_INTERRUPT_TIMER ? "timer" : "software");
     add_text(report, " interrupt with no handler");

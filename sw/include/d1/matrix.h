@@ -46,6 +46,21 @@ void d1_gemm(const d1_gemm_t* gemm);
 // not be written, but `gemm` itself is free at once.
 void d1_gemm_async(const d1_gemm_t* gemm, unsigned semaphore);
 
+// As d1_gemm, with the same bits, for matrices of any size and anywhere: `a`, `b`, `c` and `bias`
+// may be d1_pointer() of any global address, and strides may be up to 2^32 - 1. DMA brings tiles
+// into `workspace`, in SRAM, behind the products. The more room, the less traffic: 1 MiB keeps the
+// MXU of d1 busy. A narrow C with k above 256 also uses the vector unit.
+#define D1_GEMM_MIN_WORKSPACE (20 * 1024)
+void d1_gemm_stream(const d1_gemm_t* gemm, void* workspace, size_t workspace_bytes);
+
+// One of `count` products that together make `gemm`. M and N are split, and never K, so the bits
+// do not depend on `count`. A share may be empty.
+d1_gemm_t d1_gemm_share(const d1_gemm_t* gemm, unsigned rank, unsigned count);
+
+// One thread of every live node calls this with the same product, and streams its share. It starts
+// when all have called, and returns when all of C is in memory.
+void d1_gemm_mesh(const d1_gemm_t* gemm, void* workspace, size_t workspace_bytes);
+
 // The D1_FLAG_ bits that the products of all threads have raised since the last call.
 static inline unsigned d1_take_matrix_flags(void) {
   return (unsigned)D1_CSR_SWAP(D1_CSR_MXFLAGS, 0);

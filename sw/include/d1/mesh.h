@@ -53,7 +53,7 @@ static inline d1_global_t d1_semaphore_address(unsigned semaphore) {
 static inline d1_global_t d1_on_node(d1_place_t place, d1_global_t address) {
   const uint64_t offset = address - D1_SRAM_BASE;
   if (offset >= D1_NODE_BYTES) return address;
-  return D1_NODES_BASE + (D1_MAX_MESH_SIDE * place.y + place.x) * D1_NODE_BYTES + offset;
+  return D1_NODES_BASE + (D1_MESH_MAX_SIDE * place.y + place.x) * D1_NODE_BYTES + offset;
 }
 static inline d1_global_t d1_on_rank(unsigned rank, d1_global_t address) {
   return d1_on_node(d1_place_of_rank(rank), address);
@@ -66,6 +66,7 @@ static inline d1_global_t d1_on_chip(uint32_t chip, d1_global_t address) {
 
 // These put a global variable in external memory, where all nodes share it. A load or store of it
 // traps. D1_EXTERNAL takes no initialiser and no room in the ELF file, and starts as zeros.
+// Do not make them const.
 #define D1_EXTERNAL __attribute__((section(".bss.d1_external"), aligned(64)))
 #define D1_EXTERNAL_DATA __attribute__((section(".d1_external"), aligned(64)))
 
