@@ -1,4 +1,4 @@
-// Lets two clients share one SRAM port, in turn. Combinational. A refused request keeps the port,
+// Lets two clients share one port, in turn. Combinational. A refused request keeps the port,
 // because the SRAM promises a turn only to one that stays.
 module port_sharer #(
     parameter type request_t = logic
@@ -15,15 +15,13 @@ module port_sharer #(
     input  logic     ready_i,
     output request_t request_o
 );
-  logic favoured_q, chosen;
+  logic chosen;
 
-  assign chosen    = valid_i[favoured_q] ? favoured_q : !favoured_q;
-  assign valid_o   = |valid_i;
+  packet_arbiter u_arbiter (
+      .chosen_o(chosen),
+      .last_i  (1'b1),
+      .*
+  );
+
   assign request_o = chosen ? second_i : first_i;
-  assign ready_o   = 2'(ready_i) << chosen;
-
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni) favoured_q <= 1'b0;
-    else if (valid_o) favoured_q <= chosen ^ ready_i;
-  end
 endmodule

@@ -1,6 +1,6 @@
 // The commit stage: the one place where instructions take effect, and so what makes traps precise.
-// A lane that traps, is held or was mispredicted cancels the later lanes of its thread. If the SRAM
-// or the MXU is not ready, nothing commits and every earlier stage waits; at most one of the two is
+// A lane that traps, is held or was mispredicted cancels the later lanes of its thread. If the SRAM,
+// the MXU or DMA is not ready, nothing commits and every earlier stage waits; at most one of them is
 // asked in a cycle. Combinational.
 module core_commit
   import config_pkg::*;
@@ -37,7 +37,7 @@ module core_commit
       proceeds = live[lane] && !executed_i[lane].trap;
       held[lane] = proceeds && unit == UnitMemory && memory_held_i;
       asks_memory[lane] = proceeds && unit == UnitMemory && !memory_held_i;
-      asks_system[lane] = proceeds && (unit == UnitMatrix || is_judged(unit));
+      asks_system[lane] = proceeds && (unit == UnitParameter || is_judged(unit));
       asks_late[lane] = proceeds && is_late(unit);
       if (executed_i[lane].op.valid &&
           (executed_i[lane].trap || executed_i[lane].mispredicted || held[lane])) begin

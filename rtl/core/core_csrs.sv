@@ -73,6 +73,7 @@ module core_csrs
   end
 
   function automatic xlen_t read(csr_t number, xlen_t counter);
+    noc_pkg::place_t place = shared_i.place;
     case (number)
       CsrFflags:      return xlen_t'(fflags_q);
       CsrFrm:         return xlen_t'(frm_o);
@@ -102,9 +103,14 @@ module core_csrs
       CsrMatrixFlags: return xlen_t'(shared_i.matrix_flags);
       CsrEccCount:    return xlen_t'(shared_i.ecc_count);
       CsrEccFault:    return xlen_t'(shared_i.ecc_fault);
+      CsrDmaFault:    return xlen_t'(shared_i.dma_fault);
       CsrThreads:     return xlen_t'(Threads);
       CsrSramSize:    return xlen_t'(SramBytes);
       CsrMxuSize:     return {Cfg.mxu_acc_rows, 16'(Cfg.mxu_cols), 16'(Cfg.mxu_rows)};
+      CsrMeshPlace: begin
+        return xlen_t'({8'(place.height), 8'(place.width), 8'(place.y), 8'(place.x)});
+      end
+      CsrExternalSize: return xlen_t'(place.external_bytes);
       default:        return counter;
     endcase
   endfunction
@@ -120,7 +126,7 @@ module core_csrs
         CsrFflags:   fflags_q <= write_value_i[4:0];
         CsrFrm:      frm_o <= write_value_i[2:0];
         CsrFcsr:     {frm_o, fflags_q} <= write_value_i[7:0];
-        CsrMie:      enabled_o <= {write_value_i[16], write_value_i[7], write_value_i[3]};
+        CsrMie:      enabled_o <= {write_value_i[17:16], write_value_i[7], write_value_i[3]};
         CsrMtvec:    {vector_base_q, vectored_q} <= {write_value_i[63:2], write_value_i[0]};
         CsrMscratch: mscratch_q <= write_value_i;
         CsrMepc:     mepc_q <= write_value_i[63:2];

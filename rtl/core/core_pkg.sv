@@ -35,7 +35,7 @@ package core_pkg;
     UnitDivide,
     UnitFloat,
     UnitFloatDivide,
-    UnitMatrix,  // Sets a matrix parameter.
+    UnitParameter,  // Sets a parameter of the MXU or of DMA.
     UnitSystem,  // Waits until its thread has nothing outstanding.
     UnitVector,
     UnitVectorConfigure
@@ -160,7 +160,9 @@ package core_pkg;
     SystemPost,
     SystemTake,
     SystemPeek,
-    SystemMatrix
+    SystemReach,
+    SystemMatrix,
+    SystemDma
   } system_op_e;
 
   typedef struct packed {
@@ -214,6 +216,7 @@ package core_pkg;
     StateAwaitInterrupt,
     StateAwaitSemaphore,
     StateAwaitMatrixQueue,
+    StateAwaitDmaQueue,
     StateAwaitVector
   } thread_state_e;
 
@@ -299,13 +302,31 @@ package core_pkg;
     logic [31:0]     ecc_count;
     logic [31:0]     ecc_fault;
     fp_pkg::cflags_t matrix_flags;
+    logic [12:0]     dma_fault;
+    noc_pkg::place_t place;
   } shared_csrs_t;
 
-  // An mx instruction on its way to the MXU.
+  // An mx instruction on its way to the MXU, or a dma instruction on its way to DMA.
   typedef struct packed {
     thread_t    thread;
     logic [2:0] kind;
     xlen_t      rs1;
     xlen_t      rs2;
-  } matrix_op_t;
+  } engine_op_t;
+
+  // What the MXU or DMA says. `fault` and `full` are about the instruction, and come with `ready`.
+  typedef struct packed {
+    logic       ready;
+    logic [7:0] fault;
+    logic       full;
+    logic       has_room;
+  } engine_reply_t;
+
+  // An addition to a semaphore from outside the core, with what a completed command left behind.
+  typedef struct packed {
+    logic [4:0]      semaphore_id;
+    logic [31:0]     amount;
+    fp_pkg::cflags_t matrix_flags;
+    logic [7:0]      dma_fault;
+  } post_t;
 endpackage

@@ -32,7 +32,7 @@ module core_steer
             memory_address_o = addresses_i[lane];
           end
           UnitMultiply:           multiplier_o = operands_i[lane];
-          UnitMatrix, UnitSystem: system_o = operands_i[lane];
+          UnitParameter, UnitSystem: system_o = operands_i[lane];
           UnitVector, UnitVectorConfigure: vector_o = operands_i[lane];
           default:                late_o = operands_i[lane];
         endcase

@@ -1,6 +1,6 @@
 // Carries out, in the commit stage, the instructions that act on more than registers and memory:
-// CSR accesses, mret, wfi, fences, thread control, semaphores, matrix commands and the taking of
-// interrupts. Only the MXU makes one wait. Also holds the CSRs that the threads share.
+// CSR accesses, mret, wfi, fences, thread control, semaphores, the MXU's and DMA's commands and the
+// taking of interrupts. Only a command waits. Also holds the CSRs that the threads share.
 module core_system
   import config_pkg::*;
   import mem_pkg::*;
@@ -30,16 +30,18 @@ module core_system
     input  ecc_events_t  ecc_i,
     output shared_csrs_t shared_o,
 
-    output logic       matrix_valid_o,
-    input  logic       matrix_ready_i,
-    output matrix_op_t matrix_op_o,
-    input  logic [7:0] matrix_fault_i,
-    input  logic       matrix_full_i,
+    output engine_op_t    engine_op_o,
+    output logic          matrix_valid_o,
+    input  engine_reply_t matrix_i,
+    output logic          dma_valid_o,
+    input  engine_reply_t dma_i,
 
-    input  logic            done_valid_i,
-    output logic            done_ready_o,
-    input  logic [4:0]      done_semaphore_i,
-    input  fp_pkg::cflags_t done_flags_i
+    input  logic  post_valid_i,
+    output logic  post_ready_o,
+    input  post_t post_i,
+
+    input  noc_pkg::place_t place_i,
+    output noc_pkg::route_t route_o
 );
   logic occupied_q, interrupt_q;
   system_op_e op_q;
@@ -82,27 +84,29 @@ module core_system
     endcase
   end
 
-  // Semaphores. A completed matrix command posts its own when no instruction might.
-  logic completes, enough;
+  // Semaphores. A post from outside goes in when no instruction might use them.
+  logic takes_post, enough, reached;
   logic [31:0] count;
 
-  assign done_ready_o = !occupied_q;
-  assign completes    = done_valid_i && done_ready_o;
-  assign posted_o     = commits(SystemPost) || completes;
+  assign post_ready_o = !occupied_q;
+  assign takes_post   = post_valid_i && post_ready_o;
+  assign posted_o     = commits(SystemPost) || takes_post;
+  assign reached      = $signed(count - rs2_q[31:0]) >= 0;
 
   core_semaphores u_semaphores (
       .clk_i,
       .rst_ni,
-      .number_i(occupied_q ? rs1_q[4:0] : done_semaphore_i),
-      .amount_i(occupied_q ? rs2_q[31:0] : 32'd1),
+      .number_i(occupied_q ? rs1_q[4:0] : post_i.semaphore_id),
+      .amount_i(occupied_q ? rs2_q[31:0] : post_i.amount),
       .post_i  (posted_o),
       .take_i  (commits(SystemTake)),
       .count_o (count),
       .enough_o(enough)
   );
 
-  // Threads, the instruction cache and the MXU.
-  logic can_start;
+  // Threads, the instruction cache, the MXU and DMA.
+  logic can_start, to_dma;
+  engine_reply_t reply;
 
   assign can_start = rs1_q < xlen_t'(Threads) && status_i[thread_t'(rs1_q)].state == StateStopped;
   assign start_o = threads_t'(commits(SystemThreadStart) && can_start) << thread_t'(rs1_q);
@@ -110,8 +114,11 @@ module core_system
   assign invalidate_o = commits(SystemFenceI);
 
   assign matrix_valid_o = commits(SystemMatrix);
-  assign matrix_op_o = '{thread: thread_q, kind: instruction_q.funct7[2:0], rs1: rs1_q, rs2: rs2_q};
-  assign commit_ready_o = !matrix_valid_o || matrix_ready_i;
+  assign dma_valid_o = commits(SystemDma);
+  assign engine_op_o = '{thread: thread_q, kind: instruction_q.funct7[2:0], rs1: rs1_q, rs2: rs2_q};
+  assign to_dma = op_q == SystemDma;
+  assign reply = to_dma ? dma_i : matrix_i;
+  assign commit_ready_o = !(matrix_valid_o || dma_valid_o) || reply.ready;
 
   always_comb begin
     verdict_o = '0;
@@ -130,15 +137,18 @@ module core_system
         SystemThreadStart: verdict_o.value = xlen_t'(!can_start);
         SystemThreadStop:  verdict_o.state = StateStopped;
         SystemPeek:        verdict_o.value = xlen_t'(count);
-        SystemTake: begin
-          if (!enough) {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitSemaphore};
+        SystemTake, SystemReach: begin
+          verdict_o.retry = op_q == SystemTake ? !enough : !reached;
+          if (verdict_o.retry) verdict_o.state = StateAwaitSemaphore;
         end
-        SystemMatrix: begin
-          if (matrix_fault_i != '0) begin
-            {verdict_o.trap, verdict_o.cause} = {1'b1, CauseMatrixRefused};
-            verdict_o.value = xlen_t'(matrix_fault_i);
-          end else if (matrix_full_i) begin
-            {verdict_o.retry, verdict_o.state} = {1'b1, StateAwaitMatrixQueue};
+        SystemMatrix, SystemDma: begin
+          if (reply.fault != '0) begin
+            verdict_o.trap  = 1'b1;
+            verdict_o.cause = to_dma ? CauseDmaRefused : CauseMatrixRefused;
+            verdict_o.value = xlen_t'(reply.fault);
+          end else if (reply.full) begin
+            verdict_o.retry = 1'b1;
+            verdict_o.state = to_dma ? StateAwaitDmaQueue : StateAwaitMatrixQueue;
           end
         end
         default: ;
@@ -149,22 +159,31 @@ module core_system
   // The shared CSRs. An error met in the very cycle of a write to eccfault is kept.
   logic [31:0] ecc_count_q, ecc_fault_q;
   fp_pkg::cflags_t matrix_flags_q;
+  logic [12:0] dma_fault_q;
 
   assign shared_o = '{
       mtime: mtime_i,
       ecc_count: ecc_count_q,
       ecc_fault: ecc_fault_q,
-      matrix_flags: matrix_flags_q
+      matrix_flags: matrix_flags_q,
+      dma_fault: dma_fault_q,
+      place: place_i
   };
 
   always_ff @(posedge clk_i) begin
     ecc_count_q <= ecc_count_q + 32'(ecc_i.corrected);
-    if (completes) matrix_flags_q <= matrix_flags_q | done_flags_i;
+    if (takes_post) matrix_flags_q <= matrix_flags_q | post_i.matrix_flags;
+    if (takes_post && post_i.dma_fault != '0 && dma_fault_q == '0) begin
+      dma_fault_q <= {post_i.semaphore_id, post_i.dma_fault};
+    end
+    if (csr_writes && csr_number_o == CsrDmaFault) dma_fault_q <= '0;
     if (csr_writes && csr_number_o == CsrEccCount) ecc_count_q <= csr_value_o[31:0];
     if (csr_writes && csr_number_o == CsrMatrixFlags) matrix_flags_q <= csr_value_o[3:0];
     if (ecc_fault_q == '0 || (csr_writes && csr_number_o == CsrEccFault)) begin
       ecc_fault_q <= ecc_i.uncorrectable ? 32'(SramBase) | 32'(ecc_i.offset) : '0;
     end
-    if (!rst_ni) {ecc_count_q, ecc_fault_q, matrix_flags_q} <= '0;
+    route_o.valid <= csr_writes && csr_number_o == CsrMeshRoute;
+    if (csr_writes) {route_o.side, route_o.destination} <= {csr_value_o[18:16], csr_value_o[10:0]};
+    if (!rst_ni) {ecc_count_q, ecc_fault_q, matrix_flags_q, dma_fault_q, route_o.valid} <= '0;
   end
 endmodule

@@ -19,6 +19,7 @@ module core_thread
     input interrupts_t pending_i,
     input logic        posted_i,  // Some semaphore grew.
     input logic        matrix_has_room_i,
+    input logic        dma_has_room_i,
 
     input logic           vector_busy_i,
     // An instruction has begun, so it must end before an interrupt.
@@ -53,8 +54,7 @@ module core_thread
 
   assign active = pending_i & enabled;
   assign interrupted = interruptible && active != '0 && !vector_blocked_i;
-  assign interrupt_cause =
-      active.software ? CauseSoftware : active.timer ? CauseTimer : CauseMemoryError;
+  assign interrupt_cause = most_urgent(active);
   assign status_o        = {state_q, interrupted, interrupt_cause, float_enabled, frm, seed,
                             vector_enabled, vtype, vl, vstart, vxrm};
 
@@ -65,6 +65,7 @@ module core_thread
       StateAwaitInterrupt:   wakes = active != '0;
       StateAwaitSemaphore:   wakes = posted_i || interrupted;
       StateAwaitMatrixQueue: wakes = matrix_has_room_i || interrupted;
+      StateAwaitDmaQueue:    wakes = dma_has_room_i || interrupted;
       StateAwaitVector:      wakes = !vector_busy_i;
       default:               wakes = 1'b0;
     endcase

@@ -172,6 +172,7 @@ package decode_pkg;
       {CustomSemaphore, 7'd0}: {legal, out.system} = {in.rd == '0, SystemPost};
       {CustomSemaphore, 7'd1}: {legal, out.system} = {in.rd == '0, SystemTake};
       {CustomSemaphore, 7'd2}: {legal, out.system} = {in.rs2 == '0, SystemPeek};
+      {CustomSemaphore, 7'd3}: {legal, out.system} = {in.rd == '0, SystemReach};
       {CustomNarrow, 7'b000_????}, {CustomWiden, 7'b0000_???}: begin
         {legal, out.is_float} = {known_format, 1'b1};
       end
@@ -179,6 +180,9 @@ package decode_pkg;
         out.system = SystemMatrix;
         legal = in.rd == '0 && in.funct7 <= MatrixMultiply;
         if (in.funct7 == MatrixBias && in.rs2 != '0) legal = 1'b0;
+      end
+      {CustomDma, 7'b0000_???}: begin
+        {legal, out.system} = {in.rd == '0 && in.funct7 <= DmaList, SystemDma};
       end
       default: legal = 1'b0;
     endcase

@@ -18,8 +18,8 @@ package isa_pkg;
 
   // funct3 in the custom opcode.
   localparam logic [2:0] CustomThread = 3'd0, CustomSemaphore = 3'd1, CustomNarrow = 3'd2;
-  localparam logic [2:0] CustomWiden = 3'd3, CustomMatrix = 3'd4;
-  localparam logic [6:0] MatrixBias = 7'd3, MatrixMultiply = 7'd6;
+  localparam logic [2:0] CustomWiden = 3'd3, CustomMatrix = 3'd4, CustomDma = 3'd5;
+  localparam logic [6:0] MatrixBias = 7'd3, MatrixMultiply = 7'd6, DmaCopy = 7'd3, DmaList = 7'd4;
 
   // The upper five bits of funct7 in OP-FP. The lower two are the format.
   localparam logic [4:0] FloatAdd = 5'h00, FloatSub = 5'h01, FloatMul = 5'h02, FloatDiv = 5'h03;
@@ -41,13 +41,16 @@ package isa_pkg;
     CauseStoreFault      = 6'd7,
     CauseEnvironmentCall = 6'd11,
     CauseMatrixRefused   = 6'd24,
+    CauseDmaRefused      = 6'd25,
     CauseSoftware        = 6'd32 + 6'd3,
     CauseTimer           = 6'd32 + 6'd7,
-    CauseMemoryError     = 6'd32 + 6'd16
+    CauseMemoryError     = 6'd32 + 6'd16,
+    CauseDmaFault        = 6'd32 + 6'd17
   } cause_e;
 
   // The bits of mie and mip.
   typedef struct packed {
+    logic dma_fault;
     logic memory_error;
     logic timer;
     logic software;
@@ -63,11 +66,13 @@ package isa_pkg;
   localparam csr_t CsrMtval = 12'h343, CsrMip = 12'h344;
   localparam csr_t CsrTselect = 12'h7A0, CsrTdata3 = 12'h7A3;
   localparam csr_t CsrEccCount = 12'h7C0, CsrEccFault = 12'h7C1;
+  localparam csr_t CsrDmaFault = 12'h7C2, CsrMeshRoute = 12'h7C3;
   localparam csr_t CsrSeed = 12'h800, CsrCflags = 12'h801, CsrMatrixFlags = 12'h802;
   localparam csr_t CsrMcycle = 12'hB00, CsrMinstret = 12'hB02, CsrMhpmcounter3 = 12'hB03;
   localparam csr_t CsrMhpmcounter31 = 12'hB1F;
   localparam csr_t CsrCycle = 12'hC00, CsrTime = 12'hC01, CsrHpmcounter31 = 12'hC1F;
   localparam csr_t CsrThreads = 12'hCC0, CsrSramSize = 12'hCC1, CsrMxuSize = 12'hCC2;
+  localparam csr_t CsrMeshPlace = 12'hCC3, CsrExternalSize = 12'hCC4;
   localparam csr_t CsrMvendorid = 12'hF11, CsrMhartid = 12'hF14, CsrMconfigptr = 12'hF15;
 
   localparam int unsigned Semaphores = 32;
@@ -85,9 +90,9 @@ package isa_pkg;
     return csr_is_vector(number) || number inside {
       [CsrFflags : CsrFcsr], CsrMstatus, CsrMisa, CsrMie, CsrMtvec, CsrMcountinhibit,
       [CsrMhpmevent3 : CsrMhpmevent31], [CsrMscratch : CsrMip], [CsrTselect : CsrTdata3],
-      CsrEccCount, CsrEccFault, [CsrSeed : CsrMatrixFlags], CsrMcycle,
-      [CsrMinstret : CsrMhpmcounter31], [CsrCycle : CsrHpmcounter31], [CsrThreads : CsrMxuSize],
-      [CsrMvendorid : CsrMconfigptr]
+      [CsrEccCount : CsrMeshRoute], [CsrSeed : CsrMatrixFlags], CsrMcycle,
+      [CsrMinstret : CsrMhpmcounter31], [CsrCycle : CsrHpmcounter31],
+      [CsrThreads : CsrExternalSize], [CsrMvendorid : CsrMconfigptr]
     };
   endfunction
 
@@ -96,7 +101,15 @@ package isa_pkg;
   endfunction
 
   function automatic logic [31:0] interrupt_bits(interrupts_t lines);
-    return {15'b0, lines.memory_error, 8'b0, lines.timer, 3'b0, lines.software, 3'b0};
+    return {
+      14'b0, lines.dma_fault, lines.memory_error, 8'b0, lines.timer, 3'b0, lines.software, 3'b0
+    };
+  endfunction
+
+  function automatic cause_e most_urgent(interrupts_t lines);
+    if (lines.software) return CauseSoftware;
+    if (lines.timer) return CauseTimer;
+    return lines.memory_error ? CauseMemoryError : CauseDmaFault;
   endfunction
 
   function automatic logic [31:0] immediate_i(logic [31:0] bits);

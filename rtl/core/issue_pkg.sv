@@ -19,9 +19,9 @@ package issue_pkg;
   function automatic claims_t claims_of(needs_t needs);
     /* verilator no_inline_task */
     claims_t claims;
-    claims.memory         = needs.unit inside {UnitMemory, UnitMatrix, UnitSystem};
+    claims.memory         = needs.unit inside {UnitMemory, UnitParameter, UnitSystem};
     claims.multiplier     = needs.unit == UnitMultiply;
-    claims.system         = needs.unit == UnitMatrix || is_judged(needs.unit);
+    claims.system         = needs.unit == UnitParameter || is_judged(needs.unit);
     claims.vector_slot      = needs.unit == UnitVector;
     claims.late           = is_late(needs.unit);
     claims.divider        = needs.unit == UnitDivide;

@@ -24,11 +24,12 @@ package needs_pkg;
   endfunction
 
   function automatic needs_t custom_needs(logic [2:0] funct3, logic [6:0] funct7);
+    logic queues = funct3 == CustomMatrix ? funct7 == MatrixMultiply : funct7 >= DmaCopy;
     case (funct3)
       CustomNarrow: return uses(UnitFloat, FileInt, FileFloat, FileInt);
       CustomWiden:  return uses(UnitFloat, FileFloat, FileInt, FileInt);
-      CustomMatrix: begin
-        return uses(funct7 == MatrixMultiply ? UnitSystem : UnitMatrix, FileNone, FileInt, FileInt);
+      CustomMatrix, CustomDma: begin
+        return uses(queues ? UnitSystem : UnitParameter, FileNone, FileInt, FileInt);
       end
       default:      return uses(UnitSystem, FileInt, FileInt, FileInt);
     endcase

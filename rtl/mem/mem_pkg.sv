@@ -6,7 +6,7 @@ package mem_pkg;
   typedef logic [8*LineBytes-1:0] line_t;
   typedef logic [LineBytes-1:0] line_mask_t;
 
-  // The wide ports. Each moves one aligned line.
+  // The wide ports. Each moves one aligned line. The mesh shares the host's two.
   localparam int unsigned ReadPorts = 4;
   localparam int unsigned ReadLoad0 = 0, ReadLoad1 = 1, ReadFetch = 2, ReadHost = 3;
   localparam int unsigned WritePorts = 2;

@@ -94,9 +94,16 @@ package noc_pkg;
     flit_t              flit;
   } link_t;
 
+  // What a tile's router sees that its own ports do not show, in the same cycle as those ports.
+  typedef struct packed {
+    link_t  from_node;
+    link_t  to_node;
+    route_t route;  // The host's, or else that of a CSR write whose record is in this cycle.
+  } router_trace_t;
+
   // The address map of a chip.
   localparam logic [39:0] DeviceBase = 40'h00_1000_0000, StreamBase = 40'h00_2000_0000;
-  localparam logic [39:0] ExternalBase = 40'h00_9000_0000, NodeBase = 40'h80_0000_0000;
+  localparam logic [39:0] ExternalBase = 40'h00_9000_0000;  // The nodes start at 2^39.
   localparam int unsigned RegionBits = 28;  // Of the devices, the streams and each node.
   localparam logic [RegionBits-1:0] SemaphoreBase = 28'h100_0000;
 
@@ -134,10 +141,8 @@ package noc_pkg;
     endcase
   endfunction
 
-  // Whether the bytes from `first` up to, but without, `past` are all in external memory.
-  function automatic logic is_external(logic [39:0] first, logic [40:0] past, logic [39:0] bytes);
-    return region_of(first) == RegionExternal && past <= 41'(ExternalBase) + 41'(bytes) &&
-           past <= 41'(NodeBase);
+  function automatic logic is_external(logic [39:0] offset, logic [39:0] external_bytes);
+    return region_of(offset) == RegionExternal && offset - ExternalBase < external_bytes;
   endfunction
 
   // Whether an access of `length` bytes is exactly one of a node's 32 semaphores, 64 bytes apart.

@@ -1,5 +1,5 @@
-// Stops elaboration if the core or the vector unit cannot be built in this configuration. The SRAM
-// and the MXU check their own sizes.
+// Stops elaboration if the core, the vector unit or the mesh cannot be built in this
+// configuration. The SRAM, the MXU and the TTPoE endpoint check their own sizes.
 module config_check
   import config_pkg::*;
 ();
@@ -33,5 +33,23 @@ module config_check
   end
   if (!is_power_of_two(Cfg.vector_slots, 2, 32)) begin : g_vector_slots
     $fatal(1, "vector_slots must be a power of two from 2 to 32");
+  end
+  if (!is_power_of_two(Cfg.flit_bytes, 8, 64) || Cfg.flit_bytes > LineBytes) begin : g_flit_bytes
+    $fatal(1, "flit_bytes must be a power of two from 8 to 64, and at most line_bytes");
+  end
+  if (!is_power_of_two(Cfg.mesh_side, 2, 32)) begin : g_mesh_side
+    $fatal(1, "mesh_side must be a power of two from 2 to 32");
+  end
+  if (Cfg.mesh_buffers < 1 || Cfg.mesh_buffers > 16) begin : g_mesh_buffers
+    $fatal(1, "mesh_buffers must be from 1 to 16");
+  end
+  if (Cfg.dma_queue < 1 || Cfg.dma_queue > 16) begin : g_dma_queue
+    $fatal(1, "dma_queue must be from 1 to 16");
+  end
+  if (Cfg.dma_pieces < 2 || Cfg.dma_pieces > 128) begin : g_dma_pieces
+    $fatal(1, "dma_pieces must be from 2 to 128");
+  end
+  if (!is_power_of_two(Cfg.dma_buffer_bytes, 1 << 10, 1 << 16)) begin : g_dma_buffer_bytes
+    $fatal(1, "dma_buffer_bytes must be a power of two from 1024 to 65536");
   end
 endmodule

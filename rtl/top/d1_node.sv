@@ -1,15 +1,22 @@
-// One node: the scalar core, the vector unit and the MXU around their SRAM, with a host port.
+// One node: the scalar core, the vector unit, the MXU and DMA around their SRAM, with a host port
+// and a link to a router.
 //
 // After reset, `ready_o` rises once the memories have cleared themselves. The host then loads a
 // program and boots threads; its port keeps working while they run.
 module d1_node
   import config_pkg::*;
   import mem_pkg::*;
+  import noc_pkg::*;
   import trace_pkg::*;
 (
     input  logic clk_i,
     input  logic rst_ni,
     output logic ready_o,
+
+    input  place_t place_i,
+    input  link_t  link_i,
+    output link_t  link_o,
+    output route_t route_o,  // For the router's table.
 
     // Starts those of the threads that are stopped, and empties the instruction cache. It is
     // ignored before `ready_o`.
@@ -30,12 +37,14 @@ module d1_node
 
     output logic mxu_busy_o,
     output logic vector_busy_o,
+    output logic dma_busy_o,
 
     // For the lockstep checker. Leave them open in a chip.
     output core_trace_t        core_trace_o,
     output sram_trace_t        sram_trace_o,
     output vector_trace_t      vector_trace_o,
-    output completion_record_t completion_trace_o
+    output completion_record_t completion_trace_o,
+    output mesh_trace_t        mesh_trace_o
 );
   config_check u_config_check ();
 
@@ -52,11 +61,25 @@ module d1_node
   line_write_t [WritePorts-1:0] write;
   ecc_events_t ecc;
 
-  logic matrix_valid, matrix_ready, matrix_full, matrix_has_room, done_valid, done_ready;
-  core_pkg::matrix_op_t matrix_op;
-  logic [7:0] matrix_fault;
-  logic [4:0] done_semaphore;
-  fp_pkg::cflags_t done_flags;
+  logic matrix_valid, dma_valid;
+  core_pkg::engine_op_t engine_op;
+  core_pkg::engine_reply_t matrix_reply, dma_reply;
+
+  // Semaphores are posted by the MXU, by DMA and by other nodes, in that order: the first two
+  // cannot post often.
+  logic matrix_done, dma_done, remote_post, post_ready;
+  logic [4:0] matrix_semaphore, dma_semaphore, remote_semaphore;
+  fp_pkg::cflags_t matrix_flags;
+  logic [7:0] dma_fault;
+  logic [31:0] remote_amount;
+  core_pkg::post_t post;
+
+  always_comb begin
+    post = '{amount: 32'd1, default: '0};
+    if (matrix_done) {post.semaphore_id, post.matrix_flags} = {matrix_semaphore, matrix_flags};
+    else if (dma_done) {post.semaphore_id, post.dma_fault} = {dma_semaphore, dma_fault};
+    else {post.semaphore_id, post.amount} = {remote_semaphore, remote_amount};
+  end
 
   logic dispatch_valid;
   vector_pkg::dispatch_t dispatch;
@@ -118,16 +141,16 @@ module d1_node
       .sram_request_o    (scalar_request),
       .sram_response_i   (scalar_response),
       .ecc_i             (ecc),
+      .engine_op_o       (engine_op),
       .matrix_valid_o    (matrix_valid),
-      .matrix_ready_i    (matrix_ready),
-      .matrix_op_o       (matrix_op),
-      .matrix_fault_i    (matrix_fault),
-      .matrix_full_i     (matrix_full),
-      .matrix_has_room_i (matrix_has_room),
-      .done_valid_i      (done_valid),
-      .done_ready_o      (done_ready),
-      .done_semaphore_i  (done_semaphore),
-      .done_flags_i      (done_flags),
+      .matrix_i          (matrix_reply),
+      .dma_valid_o       (dma_valid),
+      .dma_i             (dma_reply),
+      .post_valid_i      (matrix_done || dma_done || remote_post),
+      .post_ready_o      (post_ready),
+      .post_i            (post),
+      .place_i,
+      .route_o,
       .vector_valid_o    (dispatch_valid),
       .vector_dispatch_o (dispatch),
       .vector_modes_o    (vector_modes),
@@ -169,19 +192,19 @@ module d1_node
       .clk_i,
       .rst_ni,
       .op_valid_i      (matrix_valid),
-      .op_ready_o      (matrix_ready),
-      .op_thread_i     (matrix_op.thread),
-      .op_kind_i       (matrix_op.kind),
-      .op_rs1_i        (matrix_op.rs1),
-      .op_rs2_i        (matrix_op.rs2),
-      .op_fault_o      (matrix_fault),
-      .op_full_o       (matrix_full),
-      .has_room_o      (matrix_has_room),
+      .op_ready_o      (matrix_reply.ready),
+      .op_thread_i     (engine_op.thread),
+      .op_kind_i       (engine_op.kind),
+      .op_rs1_i        (engine_op.rs1),
+      .op_rs2_i        (engine_op.rs2),
+      .op_fault_o      (matrix_reply.fault),
+      .op_full_o       (matrix_reply.full),
+      .has_room_o      (matrix_reply.has_room),
       .busy_o          (mxu_busy_o),
-      .done_valid_o    (done_valid),
-      .done_ready_i    (done_ready),
-      .done_semaphore_o(done_semaphore),
-      .done_cflags_o   (done_flags),
+      .done_valid_o    (matrix_done),
+      .done_ready_i    (post_ready),
+      .done_semaphore_o(matrix_semaphore),
+      .done_cflags_o   (matrix_flags),
       .read_valid_o    (mxu_read_valid),
       .read_ready_i    (mxu_read_ready),
       .read_offset_o   (mxu_read_offset),
@@ -212,16 +235,40 @@ module d1_node
       .trace_o          (sram_trace_o)
   );
 
-  assign read_valid[ReadHost]   = host_read_valid_i;
-  assign read_offset[ReadHost]  = host_read_offset_i;
-  assign host_read_ready_o      = read_ready[ReadHost];
-  assign host_read_data_o       = read_data[ReadHost];
-  assign write_valid[WriteHost] = host_write_valid_i;
-  assign write[WriteHost]       = host_write_i;
-  assign host_write_ready_o     = write_ready[WriteHost];
+  mesh_unit u_mesh (
+      .busy_o          (dma_busy_o),
+      .op_valid_i      (dma_valid),
+      .op_ready_o      (dma_reply.ready),
+      .op_thread_i     (engine_op.thread),
+      .op_kind_i       (engine_op.kind),
+      .op_rs1_i        (engine_op.rs1),
+      .op_rs2_i        (engine_op.rs2),
+      .op_fault_o      (dma_reply.fault),
+      .op_full_o       (dma_reply.full),
+      .has_room_o      (dma_reply.has_room),
+      .done_valid_o    (dma_done),
+      .done_ready_i    (post_ready && !matrix_done),
+      .done_semaphore_o(dma_semaphore),
+      .done_fault_o    (dma_fault),
+      .post_valid_o    (remote_post),
+      .post_ready_i    (post_ready && !matrix_done && !dma_done),
+      .post_semaphore_o(remote_semaphore),
+      .post_amount_o   (remote_amount),
+      .read_valid_o    (read_valid[ReadHost]),
+      .read_ready_i    (read_ready[ReadHost]),
+      .read_offset_o   (read_offset[ReadHost]),
+      .read_data_i     (read_data[ReadHost]),
+      .write_valid_o   (write_valid[WriteHost]),
+      .write_ready_i   (write_ready[WriteHost]),
+      .write_o         (write[WriteHost]),
+      .trace_o         (mesh_trace_o),
+      .*
+  );
+
+  assign host_read_data_o = read_data[ReadHost];
 
   always_ff @(posedge clk_i) begin
     host_read_data_valid_o <= rst_ni && host_read_valid_i && host_read_ready_o;
-    completion_trace_o     <= {rst_ni && done_valid && done_ready, done_semaphore, done_flags};
+    completion_trace_o     <= {rst_ni && matrix_done && post_ready, matrix_semaphore, matrix_flags};
   end
 endmodule

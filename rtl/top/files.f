@@ -3,7 +3,10 @@ lint_waivers.sv
 -F ../fp/files.f
 -F ../mem/files.f
 -F ../mxu/files.f
+-F ../noc/files.f
+-F ../dma/files.f
 -F ../core/files.f
 -F ../vector/files.f
 config_check.sv
 d1_node.sv
+d1_tile.sv

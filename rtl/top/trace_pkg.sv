@@ -179,13 +179,6 @@ package trace_pkg;
     dma_record_t  completion;
   } mesh_trace_t;
 
-  // What a tile's router sees that its own ports do not show, in the same cycle as those ports.
-  typedef struct packed {
-    noc_pkg::link_t  from_node;
-    noc_pkg::link_t  to_node;
-    noc_pkg::route_t route;  // The host's, or else that of a CSR write that retires in this cycle.
-  } router_trace_t;
-
   typedef struct packed {
     scalar_record_t                scalar;
     line_record_t [ReadPorts-1:0]  reads;

@@ -1,0 +1,186 @@
+// The DMA engine. docs/dma.md gives its behaviour and a picture of its stages.
+module dma
+  import config_pkg::*;
+  import mem_pkg::*;
+  import noc_pkg::*;
+  import dma_pkg::*;
+(
+    input  logic   clk_i,
+    input  logic   rst_ni,
+    input  place_t place_i,
+    output logic   busy_o,  // A command is queued or running.
+
+    // As on dma_registers.
+    input  logic       op_valid_i,
+    output logic       op_ready_o,
+    input  thread_t    op_thread_i,
+    input  logic [2:0] op_kind_i,
+    input  xlen_t      op_rs1_i,
+    input  xlen_t      op_rs2_i,
+    output reason_t    op_fault_o,
+    output logic       op_full_o,
+    output logic       has_room_o,
+
+    output logic       done_valid_o,
+    input  logic       done_ready_i,
+    output logic [4:0] done_semaphore_o,
+    output reason_t    done_fault_o,
+
+    // This node's SRAM: descriptors and indices, then data. Data follows a grant by one cycle.
+    output logic    list_valid_o,
+    input  logic    list_ready_i,
+    output offset_t list_offset_o,
+    output logic    read_valid_o,
+    input  logic    read_ready_i,
+    output offset_t read_offset_o,
+    input  line_t   read_data_i,
+    output logic    write_valid_o,
+    input  logic    write_ready_i,
+    output flit_t   write_o,
+
+    output logic  request_valid_o,
+    input  logic  request_ready_i,
+    output flit_t request_o,
+    input  logic  response_valid_i,
+    input  flit_t response_i
+);
+  logic command_valid, command_ready, running;
+  command_t command;
+  logic [1:0] wants_check, checked;  // The core's descriptor, then the list's.
+  descriptor_t issued, descriptor, to_check;
+  logic check_valid, check_ready;
+  reason_t check_fault;
+
+  assign busy_o = command_valid || running;
+
+  dma_registers u_registers (
+      .check_valid_o     (wants_check[0]),
+      .check_ready_i     (checked[0]),
+      .check_descriptor_o(issued),
+      .check_fault_i     (check_fault),
+      .command_valid_o   (command_valid),
+      .command_ready_i   (command_ready),
+      .command_o         (command),
+      .*
+  );
+
+  port_sharer #(
+      .request_t(descriptor_t)
+  ) u_check_sharer (
+      .clk_i,
+      .rst_ni,
+      .valid_i  (wants_check),
+      .ready_o  (checked),
+      .first_i  (issued),
+      .second_i (descriptor),
+      .valid_o  (check_valid),
+      .ready_i  (check_ready),
+      .request_o(to_check)
+  );
+
+  dma_checker u_checker (
+      .clk_i,
+      .rst_ni,
+      .place_i,
+      .valid_i     (check_valid),
+      .ready_o     (check_ready),
+      .descriptor_i(to_check),
+      .fault_o     (check_fault)
+  );
+
+  // A descriptor is fetched only while none runs, so it can share a reader with the indices.
+  logic fetch_valid, index_valid, list_ready, list_data_valid;
+  offset_t fetch_offset, index_offset;
+  flit_data_t list_data;
+
+  dma_line_reader u_list_reader (
+      .clk_i,
+      .rst_ni,
+      .valid_i      (fetch_valid || index_valid),
+      .ready_o      (list_ready),
+      .offset_i     (fetch_valid ? fetch_offset : index_offset),
+      .length_i     (fetch_valid ? length_t'(DescriptorBytes) : 10'd4),
+      .read_valid_o (list_valid_o),
+      .read_ready_i (list_ready_i),
+      .read_offset_o(list_offset_o),
+      .read_data_i,
+      .data_valid_o (list_data_valid),
+      .data_last_o  (),
+      .data_o       (list_data)
+  );
+
+  logic run_valid, run_ready, bad_index, cutting, moving, failed;
+  reason_t failure;
+
+  dma_sequencer u_sequencer (
+      .busy_o         (running),
+      .command_valid_i(command_valid),
+      .command_ready_o(command_ready),
+      .command_i      (command),
+      .fetch_valid_o  (fetch_valid),
+      .fetch_ready_i  (list_ready),
+      .fetch_offset_o (fetch_offset),
+      .fetched_valid_i(list_data_valid),
+      .fetched_data_i (list_data),
+      .descriptor_o   (descriptor),
+      .check_valid_o  (wants_check[1]),
+      .check_ready_i  (checked[1]),
+      .check_fault_i  (check_fault),
+      .run_valid_o    (run_valid),
+      .run_ready_i    (run_ready),
+      .run_bad_index_i(bad_index),
+      .drained_i      (!cutting && !moving),
+      .failure_i      (failure),
+      .failed_o       (failed),
+      .*
+  );
+
+  logic segment_valid, segment_ready, piece_valid, piece_ready;
+  segment_t segment;
+  piece_t piece;
+  address_t piece_source;
+
+  dma_rows u_rows (
+      .clk_i,
+      .rst_ni,
+      .failed_i       (failed),
+      .valid_i        (run_valid),
+      .ready_o        (run_ready),
+      .descriptor_i   (descriptor),
+      .bad_index_o    (bad_index),
+      .index_valid_o  (index_valid),
+      .index_ready_i  (list_ready),
+      .index_offset_o (index_offset),
+      .index_data_i   (list_data),
+      .segment_valid_o(segment_valid),
+      .segment_ready_i(segment_ready),
+      .segment_o      (segment)
+  );
+
+  dma_cutter u_cutter (
+      .clk_i,
+      .rst_ni,
+      .failed_i       (failed),
+      .busy_o         (cutting),
+      .segment_valid_i(segment_valid),
+      .segment_ready_o(segment_ready),
+      .segment_i      (segment),
+      .piece_valid_o  (piece_valid),
+      .piece_ready_i  (piece_ready),
+      .piece_o        (piece),
+      .piece_source_o (piece_source)
+  );
+
+  dma_mover u_mover (
+      .here_i        (stop_at(place_i)),
+      .restart_i     (done_valid_o),
+      .failure_o     (failure),
+      .failed_i      (failed),
+      .busy_o        (moving),
+      .piece_valid_i (piece_valid),
+      .piece_ready_o (piece_ready),
+      .piece_i       (piece),
+      .piece_source_i(piece_source),
+      .*
+  );
+endmodule

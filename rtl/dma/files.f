@@ -1,0 +1,14 @@
+dma_pkg.sv
+dma_registers.sv
+dma_row_finder.sv
+dma_checker.sv
+dma_sequencer.sv
+dma_rows.sv
+dma_cutter.sv
+dma_line_reader.sv
+dma_reader.sv
+dma_writer.sv
+dma_mover.sv
+dma.sv
+dma_target.sv
+mesh_unit.sv

@@ -1,0 +1,60 @@
+// The sending end of a link. The classes that have a credit take turns, flit by flit. Latency 1.
+module noc_output
+  import config_pkg::*;
+  import noc_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic [Classes-1:0] valid_i,
+    output logic [Classes-1:0] ready_o,
+    input  flit_t              flits_i[Classes],
+
+    input  logic [Classes-1:0] granted_credits_i,  // From the far end, for this one to spend.
+    input  logic [Classes-1:0] own_credits_i,      // To the far end, from a register.
+    output link_t              link_o
+);
+  typedef logic [$clog2(Cfg.mesh_buffers+1)-1:0] count_t;
+
+  logic [Classes-1:0] has_credit, has_turn;
+  logic sends, valid_q;
+  logic [1:0] chosen;
+  class_e class_q;
+  flit_t flit_q;
+
+  for (genvar c = 0; c < Classes; c++) begin : g_class
+    count_t credits_q;
+
+    assign has_credit[c] = credits_q != '0 || granted_credits_i[c];
+
+    always_ff @(posedge clk_i) begin
+      credits_q <= credits_q + count_t'(granted_credits_i[c]) - count_t'(valid_i[c] && ready_o[c]);
+      if (!rst_ni) credits_q <= count_t'(Cfg.mesh_buffers);
+    end
+  end
+
+  packet_arbiter #(
+      .Inputs(Classes)
+  ) u_arbiter (
+      .clk_i,
+      .rst_ni,
+      .valid_i (valid_i & has_credit),
+      .ready_o (has_turn),
+      .chosen_o(chosen),
+      .valid_o (sends),
+      .ready_i (1'b1),
+      .last_i  (1'b1)
+  );
+
+  assign ready_o = has_turn & has_credit;
+
+  always_ff @(posedge clk_i) begin
+    valid_q <= rst_ni && sends;
+    if (sends) begin
+      class_q <= class_e'(chosen);
+      flit_q  <= flits_i[chosen];
+    end
+  end
+
+  assign link_o = '{credits: own_credits_i, valid: valid_q, flit_class: class_q, flit: flit_q};
+endmodule
