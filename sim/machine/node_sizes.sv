@@ -11,6 +11,19 @@ module node_sizes
     output int unsigned mxu_acc_rows_o,
     output int unsigned vlen_o,
     output int unsigned vector_lanes_o,
+    output int unsigned flit_bytes_o,
+    output int unsigned mesh_side_o,
+    output int unsigned mesh_buffers_o,
+    output int unsigned dma_queue_o,
+    output int unsigned dma_pieces_o,
+    output int unsigned dma_buffer_bytes_o,
+    output int unsigned ttp_links_o,
+    output int unsigned ttp_replay_bytes_o,
+    output int unsigned ttp_receive_bytes_o,
+    output int unsigned ttp_requests_o,
+    output int unsigned ttp_answers_o,
+    output int unsigned ttp_peers_o,
+    output int unsigned ttp_windows_o,
     output xlen_t       sram_base_o
 );
   assign threads_o = Threads;
@@ -22,5 +35,18 @@ module node_sizes
   assign mxu_acc_rows_o = Cfg.mxu_acc_rows;
   assign vlen_o = Vlen;
   assign vector_lanes_o = Cfg.vector_lanes;
+  assign flit_bytes_o = Cfg.flit_bytes;
+  assign mesh_side_o = Cfg.mesh_side;
+  assign mesh_buffers_o = Cfg.mesh_buffers;
+  assign dma_queue_o = Cfg.dma_queue;
+  assign dma_pieces_o = Cfg.dma_pieces;
+  assign dma_buffer_bytes_o = Cfg.dma_buffer_bytes;
+  assign ttp_links_o = Cfg.ttp_links;
+  assign ttp_replay_bytes_o = Cfg.ttp_replay_bytes;
+  assign ttp_receive_bytes_o = Cfg.ttp_receive_bytes;
+  assign ttp_requests_o = Cfg.ttp_requests;
+  assign ttp_answers_o = Cfg.ttp_answers;
+  assign ttp_peers_o = Cfg.ttp_peers;
+  assign ttp_windows_o = Cfg.ttp_windows;
   assign sram_base_o = SramBase;
 endmodule

@@ -38,7 +38,20 @@ NodeConfig ReadNodeSizes(std::string name) {  // NOLINT(performance-unnecessary-
           .mxu_cols = sizes.mxu_cols_o,
           .mxu_acc_rows = sizes.mxu_acc_rows_o,
           .vlen = sizes.vlen_o,
-          .vector_lanes = sizes.vector_lanes_o};
+          .vector_lanes = sizes.vector_lanes_o,
+          .flit_bytes = sizes.flit_bytes_o,
+          .mesh_side = sizes.mesh_side_o,
+          .mesh_buffers = sizes.mesh_buffers_o,
+          .dma_queue = sizes.dma_queue_o,
+          .dma_pieces = sizes.dma_pieces_o,
+          .dma_buffer_bytes = sizes.dma_buffer_bytes_o,
+          .ttp_links = sizes.ttp_links_o,
+          .ttp_replay_bytes = sizes.ttp_replay_bytes_o,
+          .ttp_receive_bytes = sizes.ttp_receive_bytes_o,
+          .ttp_requests = sizes.ttp_requests_o,
+          .ttp_answers = sizes.ttp_answers_o,
+          .ttp_peers = sizes.ttp_peers_o,
+          .ttp_windows = sizes.ttp_windows_o};
 }
 
 // `Harness` needs no tracing compiled in unless `kTraced`.
