@@ -9,6 +9,7 @@
 #include "verif/golden/step.h"
 #include "verif/lockstep/matrix_checker.h"
 #include "verif/lockstep/memory_checker.h"
+#include "verif/lockstep/mesh/mesh_checker.h"
 #include "verif/lockstep/reporter.h"
 #include "verif/lockstep/thread_checker.h"
 #include "verif/lockstep/vector_checker.h"
@@ -34,6 +35,8 @@ struct Checker::Parts {
   void Retire(const RetireRecord& record, const CycleRecords& records) {
     ThreadChecker& thread = ThreadOf(record.thread);
     const std::size_t queued = state.matrix_queue.size();
+    const std::size_t dma_queued = state.dma_queue.size();
+    const std::uint32_t dmafault = state.dmafault;
     const golden::Access access = thread.OnRetire(record, records.system[record.thread]).access;
     const Site site{record.thread, record.pc, record.instruction};
     if (access.address >= golden::kSramBase) {
@@ -45,6 +48,19 @@ struct Checker::Parts {
       }
     } else if (state.matrix_queue.size() > queued) {
       matrix.OnQueued(site);
+    } else if (state.dma_queue.size() > dma_queued) {
+      mesh.OnDmaQueued(site);
+    } else if (state.last_route.valid) {
+      mesh.OnRouteWritten(site);
+    }
+    NoteDmaFault(dmafault);
+  }
+
+  void NoteDmaFault(std::uint32_t before) {
+    if (state.dmafault != before) [[unlikely]] {
+      for (ThreadChecker& each : threads) {
+        each.interrupts().OnDmaFaultChange();
+      }
     }
   }
 
@@ -52,7 +68,8 @@ struct Checker::Parts {
   Reporter reporter;
   MatrixChecker matrix{state, reporter};
   VectorChecker vectors{state, reporter};
-  MemoryChecker memory{state, reporter, matrix, vectors};
+  MeshChecker mesh{state, reporter};
+  MemoryChecker memory{state, reporter, matrix, vectors, mesh};
   std::vector<ThreadChecker> threads;
 };
 
@@ -78,7 +95,7 @@ void Checker::Boot(std::uint32_t thread_mask, std::uint64_t pc) {
 
 // The records take effect in the order that trace_pkg gives.
 void Checker::Check(const CycleRecords& records) {
-  auto& [state, reporter, matrix, vectors, memory, threads] = *parts_;
+  auto& [state, reporter, matrix, vectors, mesh, memory, threads] = *parts_;
   for (unsigned id = 0; id < threads.size(); ++id) {
     threads[id].BeginCycle(records.threads[id]);
   }
@@ -96,6 +113,7 @@ void Checker::Check(const CycleRecords& records) {
     vectors.OnDispatch(records.dispatch,
                        parts_->ThreadOf(records.dispatch.thread).OnDispatch(records.dispatch));
   }
+  mesh.OnArrival(records.mesh.to_node);
   memory.EndCycle(records);
   for (const VectorWriteRecord& write : records.vector_writes) {
     if (write.valid) vectors.OnWrite(write);
@@ -108,6 +126,9 @@ void Checker::Check(const CycleRecords& records) {
     matrix.OnCompletion(records.completion);
   }
   matrix.CheckDeadline();
+  const std::uint32_t dmafault = state.dmafault;
+  mesh.EndCycle(records.mesh);
+  parts_->NoteDmaFault(dmafault);
   golden::AdvanceClock(state, 1);
   reporter.Tick();
 }

@@ -13,7 +13,7 @@ namespace d1::lockstep {
 
 class Checker {
  public:
-  // The node is fresh from reset: its SRAM is zero and its threads are stopped.
+  // The node at `config.place` is fresh from reset: its SRAM is zero and its threads are stopped.
   explicit Checker(const golden::Config& config);
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
@@ -33,7 +33,7 @@ class Checker {
 
   // Whether a host write, a late result, a vector instruction or a matrix command is still due.
   // Each has a time limit, so a caller that goes on clocking while this holds will also learn of
-  // one that never comes.
+  // one that never comes. DMA does not count: it may wait for the mesh for any time.
   [[nodiscard]] bool Pending() const;
 
   // Of the matrix commands that have completed.

@@ -18,11 +18,12 @@ constexpr std::uint64_t kInstructionsInFlight = 64;
 
 void InterruptChecker::Sample(std::uint32_t mip) {
   thread_.mip = mip;
-  if (mip != timer_.Pending(thread_.id) || software_.unexplained_since ||
-      timer_line_.unexplained_since) [[unlikely]] {
+  if (mip != golden::PendingInterrupts(state_, thread_) || software_.unexplained_since ||
+      timer_line_.unexplained_since || dma_line_.unexplained_since) [[unlikely]] {
     reporter_.Compare({thread_.id, thread_.pc}, "mip", mip & irq::kAll, mip);
     CheckLine(software_);
     CheckLine(timer_line_);
+    CheckLine(dma_line_);
   }
 
   const bool was_asleep = thread_.mode == golden::Thread::Mode::kAfterWfi;
@@ -39,14 +40,15 @@ void InterruptChecker::Sample(std::uint32_t mip) {
 
 void InterruptChecker::CheckLine(Line& line) {
   const std::uint64_t now = reporter_.now();
-  const bool expected = (timer_.Pending(thread_.id) & line.bit) != 0;
+  const bool expected = (golden::PendingInterrupts(state_, thread_) & line.bit) != 0;
   const bool differs = expected != ((thread_.mip & line.bit) != 0);
   const auto near = [&](std::uint64_t moment) {
-    return timer_.mtime() - moment + kSkewCycles <= 2 * kSkewCycles;
+    return state_.timer.mtime() - moment + kSkewCycles <= 2 * kSkewCycles;
   };
-  const bool crossing = line.bit == irq::kTimer && (near(timer_.mtimecmp(thread_.id)) || near(0));
+  const bool crossing =
+      line.bit == irq::kTimer && (near(state_.timer.mtimecmp(thread_.id)) || near(0));
   if (differs && !crossing && now >= line.excused_until && !line.unexplained_since) {
-    line.unexplained_since = now;  // The record of the store that explains it may still come.
+    line.unexplained_since = now;  // The record of what explains it may still come.
   }
   if (line.unexplained_since && now - *line.unexplained_since > kSkewCycles) {
     reporter_.Fail(Site{thread_.id, thread_.pc},

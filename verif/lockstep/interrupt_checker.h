@@ -1,5 +1,5 @@
 // One thread's interrupts. The RTL's mip and the moment of each interrupt are inputs; this checks
-// that mip follows the timer's registers, and that a due interrupt is not put off.
+// that mip follows the timer's registers and dmafault, and that a due interrupt is not put off.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +12,15 @@ namespace d1::lockstep {
 
 class InterruptChecker {
  public:
-  InterruptChecker(const golden::Timer& timer, golden::Thread& thread, const Reporter& reporter)
-      : timer_(timer), thread_(thread), reporter_(reporter) {}
+  InterruptChecker(const golden::State& state, golden::Thread& thread, const Reporter& reporter)
+      : state_(state), thread_(thread), reporter_(reporter) {}
 
   // Each cycle, before its retirements.
   void Sample(std::uint32_t mip);
 
   // Some thread stored to the timer.
   void OnTimerStore(std::uint64_t address);
+  void OnDmaFaultChange() { Excuse(dma_line_); }
 
   // The thread is about to execute the instruction at `site` rather than take an interrupt.
   void BeforeInstruction(const Site& site);
@@ -27,7 +28,7 @@ class InterruptChecker {
   void AfterEvaluationPoint() { must_take_ = true; }
 
  private:
-  // A bit of mip may differ from the golden timer only around an event that changes it.
+  // A bit of mip may differ from the golden model's only around an event that changes it.
   struct Line {
     std::uint32_t bit;
     const char* name;
@@ -38,11 +39,12 @@ class InterruptChecker {
   void CheckLine(Line& line);
   void Excuse(Line& line) const;
 
-  const golden::Timer& timer_;
+  const golden::State& state_;
   golden::Thread& thread_;
   const Reporter& reporter_;
   Line software_{golden::irq::kSoftware, "mip.MSIP"};
   Line timer_line_{golden::irq::kTimer, "mip.MTIP"};
+  Line dma_line_{golden::irq::kDmaFault, "bit 17 of mip"};
 
   // While an interrupt has been due without a break:
   std::uint64_t due_cycles_ = 0;

@@ -77,14 +77,14 @@ void MatrixChecker::OnQueued(const Site& site) {
   live_.push_back({.site = site, .command = command, .unwritten_bytes = c.rows * c.row_bytes});
 }
 
-void MatrixChecker::OnOtherWrite(const std::optional<Site>& writer, std::uint64_t address,
+void MatrixChecker::OnOtherWrite(const Writer& writer, std::uint64_t address,
                                  std::uint64_t size) const {
   for (const Live& live : live_) {
     for (const auto& [name, bytes] : Operands(live.command)) {
       if (bytes->Overlaps(address, size)) {
-        reporter_.Race(writer, fmt::format("{} writes {:#x}, in {} of the unfinished command of {}",
-                                           writer ? "the thread" : "the host", address, name,
-                                           live.site.Text()));
+        reporter_.Race(writer.site,
+                       fmt::format("{} writes {:#x}, in {} of the unfinished command of {}",
+                                   writer.name, address, name, live.site.Text()));
       }
     }
   }

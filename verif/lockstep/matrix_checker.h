@@ -20,9 +20,8 @@ class MatrixChecker {
   // The instruction at `site` has just added a command to the golden queue.
   void OnQueued(const Site& site);
 
-  // A thread, or with no `writer` the host, wrote these bytes.
-  void OnOtherWrite(const std::optional<Site>& writer, std::uint64_t address,
-                    std::uint64_t size) const;
+  // Anyone but the MXU wrote these bytes.
+  void OnOtherWrite(const Writer& writer, std::uint64_t address, std::uint64_t size) const;
 
   // The MXU's ports. Addresses are those of lines in SRAM.
   void OnRead(std::uint64_t address);

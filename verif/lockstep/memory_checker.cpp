@@ -20,11 +20,12 @@ constexpr std::array<const char*, kWritePorts> kWriteNames = {"MXU write", "host
 }  // namespace
 
 MemoryChecker::MemoryChecker(golden::State& state, const Reporter& reporter, MatrixChecker& matrix,
-                             VectorChecker& vectors)
+                             VectorChecker& vectors, MeshChecker& mesh)
     : state_(state),
       reporter_(reporter),
       matrix_(matrix),
       vectors_(vectors),
+      mesh_(mesh),
       written_until_(state.config.sram_bytes / 4) {}
 
 void MemoryChecker::ExpectHostWrite(std::uint64_t address, std::span<const std::uint8_t> bytes) {
@@ -74,7 +75,7 @@ void MemoryChecker::OnAccess(const Site& site, const golden::Access& access) {
   if (access.writes) {
     reporter_.Compare(site, "stored value", access.written,
                       record.write_word >> (8 * lane) & LowMask(8 * access.size));
-    matrix_.OnOtherWrite(site, access.address, access.size);
+    matrix_.OnOtherWrite({"the thread", site}, access.address, access.size);
     NoteWrite(access.address, access.size);
   }
 }
@@ -87,18 +88,24 @@ void MemoryChecker::EndCycle(const CycleRecords& records) {
   }
   for (const ReadPort port : {kReadLoad0, kReadLoad1, kReadFetch, kReadHost}) {
     if (records.reads[port].valid) {
-      CheckRead(port, records.reads[port]);
+      CheckRead(port, records.reads[port],
+                port == kReadHost ? records.mesh.read_owner : Owner::kHost);
     }
   }
   if (const LineRecord& record = records.writes[kWriteStore]; record.valid && record.vector_tag) {
-    ApplyWrite(kWriteStore, record, vectors_.OnGrant(record, /*writes=*/true));
+    ApplyWrite(kWriteStore, record,
+               Writer{"the thread", vectors_.OnGrant(record, /*writes=*/true)});
   } else if (record.valid) {
     matrix_.OnWrite(LineAddress(record, kWriteNames[kWriteStore]), record);
     ApplyWrite(kWriteStore, record);
   }
-  if (const LineRecord& record = records.writes[kWriteHost]; record.valid) {
+  const Owner owner = records.mesh.write_owner;
+  if (const LineRecord& record = records.writes[kWriteHost];
+      record.valid && owner == Owner::kHost) {
     CheckHostWrite(record);
-    ApplyWrite(kWriteHost, record);
+    ApplyWrite(kWriteHost, record, Writer{"the host"});
+  } else if (record.valid) {
+    ApplyWrite(kWriteHost, record, mesh_.OnWrite(owner, LineAddress(record, "DMA write"), record));
   }
   if (Pending() && reporter_.now() - last_host_activity_ > kPatienceCycles) {
     reporter_.Fail(std::nullopt, "host write",
@@ -120,9 +127,12 @@ std::uint64_t MemoryChecker::LineAddress(const LineRecord& record, const char* p
   return address;
 }
 
-void MemoryChecker::CheckRead(ReadPort port, const LineRecord& record) {
-  const std::uint64_t address = LineAddress(record, kReadNames[port]);
-  if (record.vector_tag) {
+void MemoryChecker::CheckRead(ReadPort port, const LineRecord& record, Owner owner) {
+  const char* const name = owner == Owner::kHost ? kReadNames[port] : "DMA read";
+  const std::uint64_t address = LineAddress(record, name);
+  if (owner != Owner::kHost) {
+    mesh_.OnRead(owner, address);
+  } else if (record.vector_tag) {
     vectors_.OnGrant(record, /*writes=*/false);
   } else if (port == kReadLoad0 || port == kReadLoad1) {
     matrix_.OnRead(address);
@@ -131,10 +141,10 @@ void MemoryChecker::CheckRead(ReadPort port, const LineRecord& record) {
   if (!std::equal(held.begin(), held.end(), record.data.begin())) {
     const auto [expected, actual] = std::mismatch(held.begin(), held.end(), record.data.begin());
     const std::uint64_t byte = address + (expected - held.begin());
-    reporter_.Fail(std::nullopt,
-                   fmt::format("{} of the byte at {:#x}",
-                               record.vector_tag ? "vector read" : kReadNames[port], byte),
-                   Hex(*expected), Hex(*actual));
+    reporter_.Fail(
+        std::nullopt,
+        fmt::format("{} of the byte at {:#x}", record.vector_tag ? "vector read" : name, byte),
+        Hex(*expected), Hex(*actual));
   }
 }
 
@@ -161,14 +171,14 @@ void MemoryChecker::CheckHostWrite(const LineRecord& record) {
 }
 
 void MemoryChecker::ApplyWrite(WritePort port, const LineRecord& record,
-                               const std::optional<Site>& writer) {
+                               const std::optional<Writer>& writer) {
   const std::uint64_t line = LineAddress(record, kWriteNames[port]);
   std::uint64_t mask = record.mask & LowMask(state_.config.line_bytes);
   while (mask != 0) {  // One run of written bytes at a time.
     const unsigned first = std::countr_zero(mask);
     const unsigned size = std::countr_one(mask >> first);
-    if (port == kWriteHost || writer) {
-      matrix_.OnOtherWrite(writer, line + first, size);
+    if (writer) {
+      matrix_.OnOtherWrite(*writer, line + first, size);
     }
     state_.sram.Write(line + first, std::span(record.data).subspan(first, size));
     NoteWrite(line + first, size);

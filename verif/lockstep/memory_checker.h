@@ -9,6 +9,7 @@
 #include "verif/golden/effects.h"
 #include "verif/golden/state.h"
 #include "verif/lockstep/matrix_checker.h"
+#include "verif/lockstep/mesh/mesh_checker.h"
 #include "verif/lockstep/records.h"
 #include "verif/lockstep/reporter.h"
 #include "verif/lockstep/vector_checker.h"
@@ -18,7 +19,7 @@ namespace d1::lockstep {
 class MemoryChecker {
  public:
   MemoryChecker(golden::State& state, const Reporter& reporter, MatrixChecker& matrix,
-                VectorChecker& vectors);
+                VectorChecker& vectors, MeshChecker& mesh);
 
   void ExpectHostWrite(std::uint64_t address, std::span<const std::uint8_t> bytes);
 
@@ -34,16 +35,17 @@ class MemoryChecker {
 
  private:
   [[nodiscard]] std::uint64_t LineAddress(const LineRecord& record, const char* port) const;
-  void CheckRead(ReadPort port, const LineRecord& record);
+  void CheckRead(ReadPort port, const LineRecord& record, Owner owner);
   void CheckHostWrite(const LineRecord& record);
   void ApplyWrite(WritePort port, const LineRecord& record,
-                  const std::optional<Site>& writer = std::nullopt);
+                  const std::optional<Writer>& writer = std::nullopt);
   void NoteWrite(std::uint64_t address, std::uint64_t size);
 
   golden::State& state_;
   const Reporter& reporter_;
   MatrixChecker& matrix_;
   VectorChecker& vectors_;
+  MeshChecker& mesh_;
 
   const ScalarRecord* scalar_ = nullptr;  // This cycle's, until an instruction claims it.
   std::uint64_t scalar_word_ = 0;         // What its word held before.

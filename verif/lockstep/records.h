@@ -136,7 +136,7 @@ struct DmaRecord {
   std::uint8_t fault = 0;
 };
 
-// mesh_trace_t and router_trace_t. The links' credits are set on every cycle.
+// mesh_trace_t, and the node's ports to its router. The links' credits are set on every cycle.
 struct MeshRecords {
   Owner read_owner = Owner::kHost;
   Owner write_owner = Owner::kHost;

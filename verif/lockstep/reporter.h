@@ -22,6 +22,12 @@ struct Site {
   [[nodiscard]] std::string Text() const;
 };
 
+// Who wrote to SRAM.
+struct Writer {
+  std::string_view name;
+  std::optional<Site> site = std::nullopt;
+};
+
 std::string Hex(std::uint64_t value);
 
 class Reporter {

@@ -43,8 +43,9 @@ bool Near(std::uint64_t a, std::uint64_t b, unsigned width, std::uint64_t skew) 
 }
 
 bool OrdersMemory(Op op) {
-  constexpr std::array kOps = {Op::kFence,   Op::kFenceI,      Op::kMxMul,     Op::kSemPost,
-                               Op::kSemWait, Op::kThreadStart, Op::kThreadStop};
+  constexpr std::array kOps = {Op::kFence,   Op::kFenceI,      Op::kMxMul,      Op::kSemPost,
+                               Op::kSemWait, Op::kThreadStart, Op::kThreadStop, Op::kSemReach,
+                               Op::kDmaCopy, Op::kDmaList};
   return std::ranges::find(kOps, op) != kOps.end();
 }
 
@@ -155,7 +156,10 @@ Effects ThreadChecker::Execute(const RetireRecord& record, const SystemRecord& s
   const bool trapped = effects.kind == Effects::Kind::kTrapped;
   if (effects.kind == Effects::Kind::kWaiting) {
     const std::uint64_t number = thread_.registers[in.rs1] % golden::kSemaphores;
-    reporter_.Fail(site_, fmt::format("semaphore {} holds {}", number, state_.semaphores[number]),
+    reporter_.Fail(site_,
+                   golden::WaitsForDmaQueue(state_, thread_)
+                       ? fmt::format("{} DMA commands are unfinished", state_.dma_queue.size())
+                       : fmt::format("semaphore {} holds {}", number, state_.semaphores[number]),
                    "a wait", Outcome(record.trap, system.mcause));
   }
   if (trapped != record.trap) {
@@ -360,7 +364,7 @@ bool ThreadChecker::MayWait() const {
     return false;
   }
   const bool queue_may_be_full = !state_.matrix_queue.empty();
-  return golden::WaitsForSemaphore(state_, thread_) ||
+  return golden::WaitsForSemaphore(state_, thread_) || golden::WaitsForDmaQueue(state_, thread_) ||
          (queue_may_be_full && golden::Decode(NextSite().instruction).op == Op::kMxMul);
 }
 

@@ -24,12 +24,12 @@ class ThreadChecker {
         reporter_(reporter),
         memory_(memory),
         vectors_(vectors),
-        interrupts_(state.timer, thread, reporter) {}
+        interrupts_(state, thread, reporter) {}
 
   // The instruction cache is empty at boot.
   void OnBoot() { code_fresh_at_ = reporter_.now(); }
 
-  // A cycle's calls come in this order. OnRetire leaves accesses and matrix commands to the caller.
+  // A cycle's calls come in this order. OnRetire leaves accesses and commands to the caller.
   void BeginCycle(const ThreadRecord& record);
   void OnLate(const LateRecord& record);
   golden::Effects OnRetire(const RetireRecord& record, const SystemRecord& system);
