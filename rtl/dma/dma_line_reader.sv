@@ -22,11 +22,9 @@ module dma_line_reader
     output logic       data_last_o,
     output flit_data_t data_o
 );
-  localparam int unsigned FlitsInLine = LineBytes / FlitBytes;
-
   flit_count_t granted_q;
   offset_t offset;
-  logic [$clog2(FlitsInLine):0] part_q;
+  logic [$clog2(LineBytes)-1:0] position_q;  // Of the data in its line.
   logic last;
 
   // A packet stays within 4 KiB, so no carry goes further.
@@ -35,14 +33,14 @@ module dma_line_reader
   assign read_valid_o  = valid_i;
   assign read_offset_o = offset & ~offset_t'(LineBytes - 1);
   assign ready_o       = read_ready_i && last;
-  assign data_o        = read_data_i[$bits(flit_data_t)*(32'(part_q)%FlitsInLine)+:$bits(flit_data_t)];
+  assign data_o        = read_data_i[8*position_q+:$bits(flit_data_t)];
 
   always_ff @(posedge clk_i) begin
     data_valid_o <= rst_ni && valid_i && read_ready_i;
     if (valid_i && read_ready_i) begin
       granted_q   <= last ? '0 : granted_q + 1'b1;
       data_last_o <= last;
-      part_q      <= $bits(part_q)'(offset >> LaneBits);
+      position_q  <= $bits(position_q)'(offset & offset_t'(LineBytes - FlitBytes));
     end
     if (!rst_ni) granted_q <= '0;
   end

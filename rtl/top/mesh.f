@@ -1,0 +1,4 @@
+-F files.f
+-F ../ttp/endpoint.f
+-F ../edge/files.f
+d1_mesh.sv

@@ -1,0 +1,4 @@
+-F engine.f
+-F remote/files.f
+ttp_axi_lite.sv
+ttp_endpoint.sv

@@ -1,0 +1,10 @@
+lint_waivers.sv
+ttp_remote_pkg.sv
+ttp_remote_unpacker.sv
+ttp_remote_packer.sv
+ttp_remote_guard.sv
+ttp_remote_registers.sv
+ttp_remote_server.sv
+ttp_remote_requester.sv
+ttp_remote_sender.sv
+ttp_remote.sv
