@@ -29,7 +29,7 @@ struct Command {
 };
 
 constexpr std::array kCommands{
-    Command{"run", "run a program on the node", RunCommand},
+    Command{"run", "run a program on a node or a mesh", RunCommand},
     Command{"matmul", "multiply two .npy matrices on the MXU", MatmulCommand},
     Command{"convert", "convert an .npy array to or from one of the number formats",
             ConvertCommand},
@@ -37,7 +37,7 @@ constexpr std::array kCommands{
 
 void PrintHelp() {
   std::cout << "Usage: d1sim COMMAND [options]\n\n"
-               "Simulates an OpenD1 node: its RTL, its golden model, or both in lockstep.\n\n"
+               "Simulates an OpenD1 chip: its RTL, its golden model, or both in lockstep.\n\n"
                "Commands:\n";
   for (const Command& command : kCommands) {
     std::cout << fmt::format("  {:9}{}\n", command.name, command.summary);
