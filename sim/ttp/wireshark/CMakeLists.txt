@@ -1,0 +1,1 @@
+install(FILES ttpoe.lua DESTINATION share/opend1/wireshark)
