@@ -106,12 +106,12 @@ std::optional<WireFrame> LiveWire::Poll() {
   return frame;
 }
 
-void LiveWire::Wait(std::chrono::milliseconds limit, int other, short other_events) const {
+bool LiveWire::Wait(std::chrono::milliseconds limit, int input) const {
   // Nothing signals that a delay is over, or that the peer's socket has room again.
   if (sending() || !faulty_.inward().empty()) limit = std::min(limit, std::chrono::milliseconds(1));
-  std::array<pollfd, 2> watched{
-      {{host_->port().descriptor(), POLLIN, 0}, {other, other_events, 0}}};
+  std::array<pollfd, 2> watched{{{host_->port().descriptor(), POLLIN, 0}, {input, POLLIN, 0}}};
   poll(watched.data(), watched.size(), static_cast<int>(limit.count()));
+  return watched[1].revents != 0;
 }
 
 bool LiveWire::sending() const { return !host_->empty() || !faulty_.outward().empty(); }

@@ -27,9 +27,9 @@ class LiveWire final : public Wire {
   void Send(WireFrame frame) override;
   std::optional<WireFrame> Poll() override;
 
-  // Sleeps until Poll may have work, `other` is ready for `other_events` as in poll(2), a signal
-  // comes, or `limit` has passed.
-  void Wait(std::chrono::milliseconds limit, int other = -1, short other_events = 0) const;
+  // Sleeps until Poll may have work, the descriptor `input` can be read, a signal comes, or `limit`
+  // has passed. Returns whether `input` can be read.
+  bool Wait(std::chrono::milliseconds limit, int input = -1) const;
 
   // Whether frames have yet to leave.
   [[nodiscard]] bool sending() const;
