@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "sim/machine/machine_options.h"
+#include "sim/ttp/endpoint_model.h"
 #include "sim/ttp/stream.h"
 #include "sim/ttp/wire.h"
 #include "verif/golden/ttp/ports.h"
@@ -17,8 +20,6 @@ class Checker;
 
 namespace d1::sim {
 
-class EndpointModel;
-
 struct RigOptions {
   std::string config{};  // Empty for the default.
   bool lockstep = true;
@@ -27,6 +28,7 @@ struct RigOptions {
   std::uint64_t seed = 1;        // Of the stalls, and of the state that reset leaves alone.
   std::string waves_path{};      // From PrepareWaveFile. It is whole once the rig is gone.
   CycleWindow waves_window{};
+  std::function<void(std::span<const std::uint32_t>)> on_trace{};  // Sees what the checker sees.
 };
 
 // The ports, named as the endpoint's. A sink that is not emptied holds its port back.
@@ -81,6 +83,12 @@ class Rig {
   [[nodiscard]] const lockstep::ttp::Checker* checker() const { return checker_.get(); }
 
  private:
+  std::optional<std::uint32_t> Access(EndpointInputs bus);
+  void RequireProgress(std::uint64_t start, const char* complaint) const;
+  // Adds the streams and the tick to the register bus's inputs.
+  EndpointOutputs StepWith(EndpointInputs in);
+  EndpointOutputs Clock(const EndpointInputs& inputs);
+
   RigOptions options_;
   std::unique_ptr<EndpointModel> model_;
   std::unique_ptr<lockstep::ttp::Checker> checker_;

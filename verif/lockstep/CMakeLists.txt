@@ -3,3 +3,4 @@ add_library(d1_lockstep STATIC access_order.cpp checker.cpp interrupt_checker.cp
             vector_checker.cpp mesh/dma_checker.cpp mesh/dma_plan.cpp mesh/mesh_checker.cpp
             mesh/target_checker.cpp)
 target_link_libraries(d1_lockstep PUBLIC d1_golden)
+add_subdirectory(ttp)

@@ -55,7 +55,6 @@ bool IsTtp(ByteSpan frame) {
 
 std::optional<Frame> Decode(ByteSpan frame) {
   if (frame.size() < kHeaderBytes || !IsTtp(frame)) return std::nullopt;
-  constexpr unsigned kOpcodeMask = 0x3f;
   const unsigned opcode = Get(frame, field::kOpcode) & kOpcodeMask;
   const std::size_t length = Get(frame, field::kLength);
   if (opcode >= kOpcodes || length < kEmptyLength ||

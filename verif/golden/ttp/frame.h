@@ -66,6 +66,7 @@ enum class Opcode : std::uint8_t {
   kNackNoLink,
 };
 inline constexpr unsigned kOpcodes = 11;
+inline constexpr unsigned kOpcodeMask = 0x3f;  // Tesla's module leaves the other bits unset.
 
 // As the specification spells it, less "TTP_".
 std::string_view Name(Opcode opcode);

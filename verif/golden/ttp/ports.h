@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <string_view>
 
 #include "verif/golden/ttp/frame.h"
 
@@ -60,6 +61,13 @@ enum class StatusKind : std::uint8_t {
   kDropped,
   kOverflow,
 };
+
+constexpr std::string_view Name(StatusKind kind) {
+  constexpr std::array<std::string_view, 11> kNames{
+      "ACKNOWLEDGED", "OPENED",    "CLOSED",  "PEER_CLOSED", "EXPIRED", "REFUSED",
+      "RESTARTED",    "TIMED_OUT", "NO_LINK", "DROPPED",     "OVERFLOW"};
+  return kind <= StatusKind::kOverflow ? kNames[static_cast<unsigned>(kind)] : "an unknown kind";
+}
 
 struct Status {
   std::uint32_t peer = 0;

@@ -1,0 +1,28 @@
+#include "verif/lockstep/ttp/verdicts.h"
+
+#include <fmt/core.h>
+
+#include "verif/lockstep/mismatch.h"
+#include "verif/lockstep/reporter.h"
+
+namespace d1::lockstep::ttp {
+
+std::string LinkName(std::uint32_t peer, unsigned channel) {
+  return fmt::format("peer {}, channel {}", peer, channel);
+}
+
+// A round of visits grows with the table.
+Verdicts::Verdicts(const golden::ttp::Sizes& sizes)
+    : patience_(kPatienceCycles + (kLagCycles * sizes.links)) {}
+
+void Verdicts::Fail(std::string_view where, std::string_view what, std::string_view expected,
+                    std::string_view actual) const {
+  throw Mismatch(fmt::format("TTPoE mismatch in cycle {} ({}): {}\n  expected: {}\n  actual:   {}",
+                             now_, where, what, expected, actual));
+}
+
+void Verdicts::Overdue(std::string_view where, std::string_view what) const {
+  Fail(where, "overdue", what, fmt::format("nothing for {} cycles", patience_));
+}
+
+}  // namespace d1::lockstep::ttp
