@@ -42,14 +42,14 @@ NodeConfig FindConfig(const std::string& name) {
   return config;
 }
 
-std::unique_ptr<NodeModel> MakeNodeModel(const NodeConfig& config) {
+NodeModelMaker FindNodeModel(const NodeConfig& config) {
   const BuiltConfig& built = FindBuilt(config.name);
   if (built.make_model == nullptr) {
     throw BadInput(fmt::format(
         "this d1sim was built without the RTL of '{}' (see D1_RTL_CONFIGS); --engine ref runs it",
         config.name));
   }
-  return built.make_model(config);
+  return built.make_model;
 }
 
 }  // namespace d1::sim

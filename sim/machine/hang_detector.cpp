@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "verif/golden/bits.h"
 #include "verif/golden/config.h"
 
 namespace d1::sim {
@@ -48,7 +49,7 @@ struct WordAccess {
   explicit WordAccess(const golden::Access& access)
       : address(access.address & ~std::uint64_t{7}),
         value(access.written << (8 * (access.address % 8))),
-        mask(access.writes ? LowBytesMask(access.size) << (8 * (access.address % 8)) : 0) {}
+        mask(access.writes ? golden::LowMask(8 * access.size) << (8 * (access.address % 8)) : 0) {}
   std::uint64_t address;
   std::uint64_t value;
   std::uint64_t mask;
@@ -74,10 +75,10 @@ void HangDetector::OnStep(std::uint64_t cycle, unsigned thread, const golden::Ef
       Touch(cycle, thread, word.address, word.value, word.mask);
     }
     // A store-conditional that fails may succeed under other timing.
-    if (watching_ &&
-        (instruction.IsSemaphorePost() || instruction.IsSemaphoreWait() ||
-         instruction.IsMatrixMultiply() || instruction.IsThreadStop() || instruction.IsVector() ||
-         (instruction.IsStoreConditional() && !access.writes))) {
+    if (watching_ && (instruction.IsSemaphorePost() || instruction.IsSemaphoreWait() ||
+                      instruction.IsMatrixMultiply() || instruction.IsDmaCommand() ||
+                      instruction.IsThreadStop() || instruction.IsVector() ||
+                      (instruction.IsStoreConditional() && !access.writes))) {
       Disturb(cycle);
     }
     if (effects.writes) SetRegister(self, effects.rd, effects.value);
@@ -134,7 +135,7 @@ void HangDetector::OnCsrAccess(std::uint64_t cycle, unsigned thread, Instruction
   }
   // These places lie above the registers' numbers and below the SRAM.
   const std::uint64_t place = (thread + 1) << 16 | operation << 12 | csr;
-  if (watching_) Touch(cycle, thread, place, operand, LowBytesMask(8));
+  if (watching_) Touch(cycle, thread, place, operand, golden::LowMask(64));
 }
 
 void HangDetector::OnTimerAccess(std::uint64_t cycle, const golden::Access& access) {

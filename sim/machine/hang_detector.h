@@ -3,8 +3,8 @@
 // A thread is hung if it does nothing, or if it keeps coming back to the same PC with the same
 // registers and the same values in all that it wrote. The node is hung when every thread has been
 // so for a while in which nothing happened that could free one: no change to a word that two
-// threads use, no semaphore, vector, matrix or host activity, no look at a clock, and no timer on
-// its way.
+// threads use, no semaphore, vector, matrix, DMA or host activity, no look at a clock, and no timer
+// on its way.
 #pragma once
 
 #include <array>

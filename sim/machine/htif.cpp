@@ -4,11 +4,11 @@
 
 #include <array>
 #include <bit>
-#include <ostream>
+#include <string>
 #include <vector>
 
-#include "sim/machine/instruction_fields.h"
 #include "sim/support/error.h"
+#include "verif/golden/bits.h"
 
 namespace d1::sim {
 namespace {
@@ -45,22 +45,23 @@ std::uint64_t FindMailbox(const Program& program, const NodeConfig& config, std:
 
 }  // namespace
 
-Htif::Htif(const Program& program, const NodeConfig& config, Backend* backend,
-           std::ostream* console)
+Htif::Htif(const Program& program, const NodeConfig& config, Backend* backend, std::size_t node,
+           Console* console)
     : config_(config),
       backend_(backend),
+      node_(node),
       console_(console),
       tohost_(FindMailbox(program, config, "tohost")),
       fromhost_(FindMailbox(program, config, "fromhost")) {}
 
 void Htif::OnCommandStore(std::uint64_t cycle, const golden::Access& access) {
   const unsigned shift = 8 * (access.address % 8);
-  const std::uint64_t mask = LowBytesMask(access.size) << shift;
+  const std::uint64_t mask = golden::LowMask(8 * access.size) << shift;
   if (partial_mask_ != 0 && cycle - partial_cycle_ >= kPartialCycles) QueuePartial();
   if (partial_mask_ == 0) partial_cycle_ = cycle;
   partial_value_ = (partial_value_ & ~mask) | ((access.written << shift) & mask);
   partial_mask_ |= mask;
-  if (partial_mask_ == LowBytesMask(8)) QueuePartial();
+  if (partial_mask_ == golden::LowMask(64)) QueuePartial();
   if (partial_value_ != 0 || !commands_.empty()) {
     unanswered_.reset();
     answer_wanted_ = false;
@@ -96,10 +97,10 @@ void Htif::Execute(std::uint64_t command) {
   } else if (operation == kSystem) {
     SystemCall(command);
   } else if (operation == kConsoleWrite) {
-    const std::array character{static_cast<std::uint8_t>(command)};
-    Print(character);
+    const auto character = static_cast<std::uint8_t>(command);
+    console_->Print(std::string(1, character));
     if (commands_.empty() && partial_value_ == 0) {
-      unanswered_ = (kConsoleWrite << kPayloadBits) | 0x100 | character[0];
+      unanswered_ = (kConsoleWrite << kPayloadBits) | 0x100 | character;
     }
     WriteWord(tohost_, 0);
   } else if (operation == kConsoleRead) {
@@ -119,7 +120,7 @@ void Htif::SystemCall(std::uint64_t block) {
         "the program wrote {:#x} to tohost, which is neither an exit nor an address in SRAM",
         block));
   }
-  backend_->Read(block, bytes);
+  backend_->Read(node_, block, bytes);
   const auto [number, first, second, third] = std::bit_cast<Words>(bytes);
   if (number == kExitCall) {
     exit_code_ = first;
@@ -135,21 +136,9 @@ std::int64_t Htif::WriteCall(std::uint64_t descriptor, std::uint64_t buffer, std
   if (size == 0) return 0;
   if (!config_.InSram(buffer, size)) return kBadAddress;
   std::vector<std::uint8_t> text(size);
-  backend_->Read(buffer, text);
-  Print(text);
+  backend_->Read(node_, buffer, text);
+  console_->Print(std::string(text.begin(), text.end()));
   return static_cast<std::int64_t>(size);
-}
-
-void Htif::Print(std::span<const std::uint8_t> text) {
-  if (console_ == nullptr) return;
-  console_->write(reinterpret_cast<const char*>(text.data()), std::ssize(text));
-  if (text.back() == '\n') FlushConsole();
-}
-
-void Htif::FlushConsole() {
-  if (console_ != nullptr && !console_->flush()) {
-    throw Error(ExitStatus::kWriteFailed, "cannot write the program's output");
-  }
 }
 
 void Htif::Answer(std::uint64_t value) {
@@ -157,7 +146,7 @@ void Htif::Answer(std::uint64_t value) {
 }
 
 void Htif::WriteWord(std::uint64_t address, std::uint64_t value) {
-  backend_->Write(address, std::bit_cast<std::array<std::uint8_t, 8>>(value));
+  backend_->Write(node_, address, std::bit_cast<std::array<std::uint8_t, 8>>(value));
 }
 
 }  // namespace d1::sim

@@ -4,13 +4,13 @@
 // written for QEMU, whose host takes no time, sends the next without waiting.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <iosfwd>
 #include <optional>
-#include <span>
 
 #include "sim/machine/backend.h"
+#include "sim/machine/console.h"
 #include "sim/machine/program.h"
 
 namespace d1::sim {
@@ -18,24 +18,22 @@ namespace d1::sim {
 class Htif {
  public:
   // Throws BadInput if the program's `tohost` or `fromhost` is not an aligned word of SRAM.
-  Htif(const Program& program, const NodeConfig& config, Backend* backend, std::ostream* console);
+  Htif(const Program& program, const NodeConfig& config, Backend* backend, std::size_t node,
+       Console* console);
 
   void OnAccess(std::uint64_t cycle, const golden::Access& access) {
     const std::uint64_t word = access.address & ~std::uint64_t{7};
-    if (access.writes && word == tohost_) OnCommandStore(cycle, access);
+    if (access.writes && word == tohost_ && !exit_code_) OnCommandStore(cycle, access);
     if (access.reads && word == fromhost_ && unanswered_) answer_wanted_ = true;
   }
 
   // Whether Serve has work, now or soon.
   [[nodiscard]] bool busy() const {
-    return !commands_.empty() || partial_value_ != 0 || answer_wanted_;
+    return !exit_code_ && (!commands_.empty() || partial_value_ != 0 || answer_wanted_);
   }
 
   // Carries out what is due at `cycle`; kNoLimit makes everything due.
   void Serve(std::uint64_t cycle);
-
-  // Throws an Error with status kWriteFailed.
-  void FlushConsole();
 
   [[nodiscard]] std::uint64_t tohost() const { return tohost_; }
   [[nodiscard]] std::optional<std::uint64_t> exit_code() const { return exit_code_; }
@@ -46,13 +44,13 @@ class Htif {
   void Execute(std::uint64_t command);
   void SystemCall(std::uint64_t block);
   std::int64_t WriteCall(std::uint64_t descriptor, std::uint64_t buffer, std::uint64_t size);
-  void Print(std::span<const std::uint8_t> text);
   void Answer(std::uint64_t value);
   void WriteWord(std::uint64_t address, std::uint64_t value);
 
   NodeConfig config_;
   Backend* backend_;
-  std::ostream* console_;
+  std::size_t node_;
+  Console* console_;
   std::uint64_t tohost_;
   std::uint64_t fromhost_;
 

@@ -66,24 +66,24 @@ struct InstructionFields {
            (accesses && (funct3() == 0 || funct3() > 4));
   }
   [[nodiscard]] constexpr bool IsMret() const { return bits == 0x3020'0073; }
+  [[nodiscard]] constexpr bool IsWfi() const { return bits == 0x1050'0073; }
   [[nodiscard]] constexpr bool IsStoreConditional() const {
     return opcode() == Opcode::kAtomic && Field(31, 27) == 3;
   }
   [[nodiscard]] constexpr bool IsThreadStop() const { return IsCustom(0, 1); }
   [[nodiscard]] constexpr bool IsSemaphorePost() const { return IsCustom(1, 0); }
   [[nodiscard]] constexpr bool IsSemaphoreWait() const { return IsCustom(1, 1); }
+  [[nodiscard]] constexpr bool IsSemaphoreReach() const { return IsCustom(1, 3); }
   [[nodiscard]] constexpr bool IsMatrixShape() const { return IsCustom(4, 4); }
   [[nodiscard]] constexpr bool IsMatrixMultiply() const { return IsCustom(4, 6); }
+  [[nodiscard]] constexpr bool IsDmaCopy() const { return IsCustom(5, 3); }
+  [[nodiscard]] constexpr bool IsDmaList() const { return IsCustom(5, 4); }
+  [[nodiscard]] constexpr bool IsDmaCommand() const { return IsDmaCopy() || IsDmaList(); }
 
  private:
   [[nodiscard]] constexpr bool IsCustom(unsigned group, unsigned operation) const {
     return opcode() == Opcode::kCustom && funct3() == group && funct7() == operation;
   }
 };
-
-// Ones in the low `bytes` bytes, of 1 to 8.
-constexpr std::uint64_t LowBytesMask(unsigned bytes) {
-  return ~std::uint64_t{0} >> (64 - (8 * bytes));
-}
 
 }  // namespace d1::sim

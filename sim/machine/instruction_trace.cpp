@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cerrno>
-#include <system_error>
 #include <utility>
 
 #include "sim/machine/instruction_fields.h"
-#include "sim/support/error.h"
+#include "verif/golden/bits.h"
 #include "verif/golden/disassemble.h"
 
 namespace d1::sim {
@@ -33,7 +31,7 @@ std::string DescribeResults(const golden::Effects& effects, bool late) {
   const golden::Access& access = effects.access;
   if (access.writes) {
     text += fmt::format("  [{:#x}] = {:#0{}x}", access.address,
-                        access.written & LowBytesMask(access.size), 2 + (2 * access.size));
+                        access.written & golden::LowMask(8 * access.size), 2 + (2 * access.size));
   } else if (access.reads) {
     text += fmt::format("  from [{:#x}]", access.address);
   }
@@ -42,20 +40,14 @@ std::string DescribeResults(const golden::Effects& effects, bool late) {
 
 }  // namespace
 
-InstructionTrace::InstructionTrace(std::string path, const Program& program, unsigned threads)
-    : path_(std::move(path)), file_(OpenStream(path_)), current_labels_(threads) {
-  for (const auto& [name, symbol] : program.symbols) {
-    if (symbol.size != 0 || !labels_.contains(symbol.address)) labels_[symbol.address] = name;
-  }
-  Require(std::fputs("#    cycle thread pc       bits      instruction, results\n", file_.get()) >=
-          0);
+InstructionTrace::InstructionTrace(std::string path, const CodeLabels* labels, unsigned threads)
+    : file_(std::move(path)), labels_(labels), current_labels_(threads) {
+  file_.Append("#    cycle thread pc       bits      instruction, results\n");
 }
 
 void InstructionTrace::OnStep(std::uint64_t cycle, unsigned thread, const golden::Effects& effects,
                               bool late) {
-  const auto next_label = labels_.upper_bound(effects.pc);
-  const std::string* label =
-      next_label == labels_.begin() ? nullptr : &std::prev(next_label)->second;
+  const std::string* label = labels_->At(effects.pc);
   if (std::exchange(current_labels_[thread], label) != label && label != nullptr) {
     WriteLine(cycle, thread, fmt::format("<{}>", *label));
   }
@@ -79,17 +71,8 @@ void InstructionTrace::OnLateResult(std::uint64_t cycle, unsigned thread, unsign
   if (rd != 0) WriteLine(cycle, thread, fmt::format("{:53}{}", "", DescribeRegister(rd, value)));
 }
 
-void InstructionTrace::Flush() { Require(std::fflush(file_.get()) == 0); }
-
 void InstructionTrace::WriteLine(std::uint64_t cycle, unsigned thread, const std::string& text) {
-  Require(std::fputs(fmt::format("{:10} t{:<5} {}\n", cycle, thread, text).c_str(), file_.get()) >=
-          0);
-}
-
-void InstructionTrace::Require(bool succeeded) const {
-  if (succeeded) return;
-  throw Error(ExitStatus::kWriteFailed,
-              fmt::format("cannot write {}: {}", path_, std::generic_category().message(errno)));
+  file_.Append(fmt::format("{:10} t{:<5} {}\n", cycle, thread, text));
 }
 
 }  // namespace d1::sim

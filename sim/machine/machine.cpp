@@ -2,16 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <bit>
 #include <optional>
+#include <random>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "sim/machine/backend.h"
+#include "sim/machine/mesh_layout.h"
 #include "sim/machine/node_model.h"
 #include "sim/machine/program_run.h"
 #include "sim/support/error.h"
 #include "sim/support/files.h"
 #include "sim/support/wave_file.h"
+#include "sw/include/d1/boot.h"
+#include "verif/golden/mesh/address.h"
+#include "verif/golden/mesh/external_memory.h"
 
 namespace d1::sim {
 namespace {
@@ -24,10 +32,22 @@ void CheckOptions(const MachineOptions& options) {
   if (options.waves_path.empty() && (window.first != 0 || window.last != kNoLimit)) {
     throw BadInput("--waves-window needs --waves");
   }
-  for (const std::string* path : {&options.stats_path, &options.itrace_path}) {
+  for (const std::string* path : {&options.stats_path, &options.itrace_path, &options.trace_path}) {
     if (!path->empty()) CheckOutputPath(*path);
   }
-  RequireDistinctFiles({options.stats_path, options.waves_path, options.itrace_path});
+  CheckEdgeOptions(options.edge, /*runs_rtl=*/options.engine != Engine::kRef);
+  RequireDistinctFiles(options.Files());
+}
+
+d1_boot_t BootBlock(const MachineOptions& options) {
+  d1_boot_t block{};
+  for (const Position dead : options.dead) block.dead[dead.y] |= 1U << dead.x;
+  block.chip = options.edge.wire.node.value_or(0);
+  if (options.edge.wire.kind != WireKind::kNone) {
+    std::random_device entropy;
+    block.seed = std::uniform_int_distribution<std::uint64_t>()(entropy);
+  }
+  return block;
 }
 
 ExitStatus StatusOf(Outcome::Kind kind) {
@@ -58,44 +78,73 @@ void Outcome::ThrowUnlessExited() const {
 }
 
 struct Machine::State {
+  // Where a global address leads.
+  struct Target {
+    enum class Kind : std::uint8_t { kEveryNode, kOneNode, kExternal };
+    Kind kind;
+    std::size_t node;
+    std::uint64_t address;  // As the node or AXI has it.
+  };
+
+  State(MachineOptions chosen, NodeConfig sizes)
+      : options(std::move(chosen)), config(std::move(sizes)), layout(options, config) {}
+
+  [[nodiscard]] Target Locate(std::uint64_t address, std::uint64_t size,
+                              std::string_view what) const {
+    const std::uint64_t external_bytes = options.edge.memory.bytes;
+    const golden::Region region = golden::RegionOf(address);
+    if (config.InSram(address, size)) return {Target::Kind::kEveryNode, 0, address};
+    if (golden::IsExternal(address, size, external_bytes)) {
+      return {Target::Kind::kExternal, 0, address - golden::kExternalBase};
+    }
+    if (const std::uint64_t local = kSramBase + (address % golden::kRegionBytes);
+        region == golden::Region::kNode && config.InSram(local, size)) {
+      const golden::Stop stop = golden::StopOf(address, {});
+      return {Target::Kind::kOneNode, layout.Require({.x = stop.x, .y = stop.y}, what), local};
+    }
+    const std::string nearest = region == golden::Region::kExternal
+                                    ? fmt::format("--ext-size gives {} bytes from {:#x}",
+                                                  external_bytes, golden::kExternalBase)
+                                    : fmt::format("{} has SRAM from {:#x} to {:#x}", config.name,
+                                                  kSramBase, kSramBase + config.sram_bytes - 1);
+    throw BadInput(fmt::format("{} of {} bytes at {:#x} lies outside memory: {}", what, size,
+                               address, nearest));
+  }
+
+  ChipParts parts() {
+    return {.options = options, .config = config, .layout = layout, .external = external};
+  }
+
+  // The chip is made on first use, so that bad input is refused before the RTL spends time on
+  // reset.
+  Backend& Chip() {
+    if (!backend) {
+      backend = options.engine == Engine::kRef ? MakeRefBackend(parts())
+                                               : MakeRtlBackend(parts(), make_model);
+    }
+    return *backend;
+  }
+
   MachineOptions options;
   NodeConfig config;
-  std::unique_ptr<NodeModel> model;  // Until the backend takes it.
+  MeshLayout layout;
+  golden::ExternalMemory external;
+  NodeModelMaker make_model;
   std::unique_ptr<Backend> backend;
   std::optional<Program> program;
   bool has_run = false;
   Statistics statistics;
-
-  void RequireInSram(std::uint64_t address, std::uint64_t size, std::string_view what) const {
-    if (config.InSram(address, size)) return;
-    throw BadInput(fmt::format(
-        "{} of {} bytes at {:#x} lies outside memory: {} has SRAM from {:#x} to {:#x}", what, size,
-        address, config.name, kSramBase, kSramBase + config.sram_bytes - 1));
-  }
-
-  // The node is made on first use, so that bad input is refused before the RTL spends time on
-  // reset.
-  Backend& Node() {
-    if (!backend) {
-      backend = options.engine == Engine::kRef ? MakeRefBackend(config, options)
-                                               : MakeRtlBackend(config, options, std::move(model));
-    }
-    return *backend;
-  }
 };
 
 Machine::Machine(const MachineOptions& options)
     : Machine(options, FindConfig(options.config), nullptr) {}
 
-Machine::Machine(const MachineOptions& options, const NodeConfig& config,
-                 std::unique_ptr<NodeModel> model)
-    : state_(std::make_unique<State>()) {
+Machine::Machine(const MachineOptions& options, const NodeConfig& config, NodeModelMaker make_model)
+    : state_(std::make_unique<State>(options, config)) {
   CheckOptions(options);
-  state_->options = options;
   if (!options.waves_path.empty()) state_->options.waves_path = PrepareWaveFile(options.waves_path);
-  state_->config = config;
   if (options.engine != Engine::kRef) {
-    state_->model = model ? std::move(model) : MakeNodeModel(config);
+    state_->make_model = make_model ? std::move(make_model) : FindNodeModel(config);
   }
 }
 
@@ -103,29 +152,59 @@ Machine::~Machine() = default;
 
 const NodeConfig& Machine::config() const { return state_->config; }
 
+const MeshLayout& Machine::layout() const { return state_->layout; }
+
+std::uint64_t Machine::external_bytes() const { return state_->options.edge.memory.bytes; }
+
+void Machine::RequireMemory(std::uint64_t address, std::uint64_t size,
+                            std::string_view what) const {
+  std::ignore = state_->Locate(address, size, what);
+}
+
 void Machine::Load(const Program& program) {
   for (const Segment& segment : program.segments) {
-    state_->RequireInSram(segment.address, segment.size, program.name + ": a segment");
+    RequireMemory(segment.address, segment.size, program.name + ": a segment");
   }
-  state_->RequireInSram(program.entry, 4, program.name + ": the first instruction");
-  if (program.entry % 4 != 0) {
-    throw BadInput(fmt::format("{}: the entry point {:#x} is not a multiple of 4", program.name,
-                               program.entry));
+  RequireMemory(program.entry, 4, program.name + ": the first instruction");
+  if (program.entry % 4 != 0 || !config().InSram(program.entry, 4)) {
+    throw BadInput(fmt::format("{}: the entry point {:#x} is not a multiple of 4 in SRAM",
+                               program.name, program.entry));
+  }
+  const std::optional<Symbol> boot = program.FindSymbol("d1_boot");
+  if (boot && boot->size != sizeof(d1_boot_t)) {
+    throw BadInput(fmt::format("{}: d1_boot has {} bytes, not the {} of d1/boot.h", program.name,
+                               boot->size, sizeof(d1_boot_t)));
   }
   // The rest of each segment is zero since reset.
   for (const Segment& segment : program.segments) Write(segment.address, segment.bytes);
+  if (boot) {
+    Write(boot->address,
+          std::bit_cast<std::array<std::uint8_t, sizeof(d1_boot_t)>>(BootBlock(state_->options)));
+  }
   state_->program = program;
 }
 
 void Machine::Write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
-  state_->RequireInSram(address, bytes.size(), "a write");
-  if (!bytes.empty()) state_->Node().Write(address, bytes);
+  const State::Target target = state_->Locate(address, bytes.size(), "a write");
+  if (bytes.empty()) return;
+  switch (target.kind) {
+    case State::Target::Kind::kEveryNode:
+      return state_->Chip().WriteAll(target.address, bytes);
+    case State::Target::Kind::kOneNode:
+      return state_->Chip().Write(target.node, target.address, bytes);
+    case State::Target::Kind::kExternal:
+      return state_->external.Write(target.address, bytes);
+  }
 }
 
 std::vector<std::uint8_t> Machine::Read(std::uint64_t address, std::uint64_t size) {
-  state_->RequireInSram(address, size, "a read");
+  const State::Target target = state_->Locate(address, size, "a read");
   std::vector<std::uint8_t> bytes(size);
-  if (size != 0) state_->Node().Read(address, bytes);
+  if (target.kind == State::Target::Kind::kExternal) {
+    state_->external.Read(target.address, bytes);
+  } else if (size != 0) {
+    state_->Chip().Read(target.node, target.address, bytes);
+  }
   return bytes;
 }
 
@@ -137,7 +216,7 @@ Outcome Machine::Run(unsigned threads, Observer* observer) {
     throw BadInput(fmt::format("cannot start {} threads: {} has {}", threads, config().name,
                                config().threads));
   }
-  ProgramRun run(state_->options, config(), *state_->program, &state_->Node(), observer);
+  ProgramRun run(state_->parts(), *state_->program, &state_->Chip(), observer);
   try {
     Outcome outcome = run.Run(threads);
     run.FillStatistics(&state_->statistics);

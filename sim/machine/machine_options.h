@@ -5,6 +5,10 @@
 #include <iosfwd>
 #include <limits>
 #include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/edge/edge_options.h"
 
 namespace d1::sim {
 
@@ -24,6 +28,18 @@ struct CycleWindow {
   std::uint64_t last = kNoLimit;
 };
 
+struct MeshSize {
+  unsigned width = 1;
+  unsigned height = 1;
+};
+
+// Of a node in the mesh.
+struct Position {
+  unsigned x = 0;
+  unsigned y = 0;
+  bool operator==(const Position&) const = default;
+};
+
 // An empty path asks for no file.
 struct MachineOptions {
   std::string config;  // Empty for the default.
@@ -33,13 +49,35 @@ struct MachineOptions {
   std::string waves_path;
   CycleWindow waves_window;
   std::string itrace_path;
+  std::string trace_path;
+  MeshSize mesh;
+  std::vector<Position> dead;
+  Position watched;           // The node of the waves and the instruction trace.
+  unsigned host_threads = 0;  // 0 for all the host's cores. No result depends on it.
+  EdgeOptions edge;
   std::ostream* console = nullptr;   // Null drops the program's output.
   std::ostream* progress = nullptr;  // Gets a line now and then on a long run.
   double progress_seconds = 5;
+
+  // All that the run writes to.
+  [[nodiscard]] std::vector<std::string> Files() const {
+    return {stats_path,          waves_path,
+            itrace_path,         trace_path,
+            edge.wire.pcap_path, edge.wire.kind == WireKind::kUnix ? edge.wire.local : ""};
+  }
 };
 
-// Adds --config, --engine, --max-cycles, --stats, --waves, --waves-window and --itrace, and sends
-// the console to standard output and progress to standard error.
+// Adds --config, --max-cycles, --waves and --waves-window.
+void AddRtlOptions(CommandLine& command_line, MachineOptions* options);
+
+// Adds those, --engine, --stats and --itrace, and sends the console to standard output and progress
+// to standard error.
 void AddMachineOptions(CommandLine& command_line, MachineOptions* options);
+
+// Adds --mesh, --dead, --watch, --host-threads, --trace and external memory's options.
+void AddMeshOptions(CommandLine& command_line, MachineOptions* options);
+
+// "X,Y". Throws BadInput, with `context` in front, for anything else.
+Position ParsePosition(std::string_view text, std::string_view context);
 
 }  // namespace d1::sim

@@ -1,11 +1,15 @@
-// The node as d1sim drives it, with its records spread over ports that C++ can name.
+// A tile as d1sim drives it, with its records spread over ports that C++ can name.
 //
 // Every input reaches the node through a register, one cycle later. Verilator evaluates logic that
 // depends on a top-level input at each call and compiles a second copy of it, and the host port
 // would pull in the SRAM's arbiters and all that waits for them.
+//
+// The links must not lose that cycle. Their register has a clock of its own, `take_links_i`, which
+// the host raises between two edges of `clk_i`, and only if they have changed.
 module node_harness
   import config_pkg::*;
   import mem_pkg::*;
+  import noc_pkg::*;
   import trace_pkg::*;
 (
     input  logic clk_i,
@@ -13,6 +17,15 @@ module node_harness
     output logic ready_o,
     output logic mxu_busy_o,
     output logic vector_busy_o,
+    output logic dma_busy_o,
+
+    input place_t place_i,
+    input route_t route_i,
+
+    // North, east, south and west.
+    input  logic  take_links_i,
+    input  link_t links_i[Sides-1],
+    output link_t links_o[Sides-1],
 
     input logic               boot_valid_i,
     input logic [Threads-1:0] boot_threads_i,
@@ -98,7 +111,20 @@ module node_harness
 
     output logic       completion_valid_o,
     output logic [4:0] completion_semaphore_o,
-    output logic [3:0] completion_cflags_o
+    output logic [3:0] completion_cflags_o,
+
+    output owner_e      read_owner_o,
+    output owner_e      write_owner_o,
+    output logic        post_valid_o,
+    output logic [4:0]  post_semaphore_o,
+    output logic [31:0] post_amount_o,
+    output logic        dma_valid_o,
+    output logic [4:0]  dma_semaphore_o,
+    output logic [7:0]  dma_fault_o,
+
+    output link_t  from_node_o,
+    output link_t  to_node_o,
+    output route_t route_o
 );
   logic rst_nq;
   logic boot_valid_q;
@@ -106,9 +132,19 @@ module node_harness
   xlen_t boot_pc_q;
   logic host_read_valid_q, host_write_valid_q;
   line_write_t host_request_q;
+  place_t place_q;
+  route_t route_q;
+  link_t links_q[1:Sides-1], links[1:Sides-1];
+
+  for (genvar side = 1; side < Sides; side++) begin : g_side
+    always_ff @(posedge take_links_i) links_q[side] <= links_i[side-1];
+    assign links_o[side-1] = links[side];
+  end
 
   always_ff @(posedge clk_i) begin
     rst_nq <= rst_ni;
+    place_q <= place_i;
+    route_q <= route_i;
     boot_valid_q <= boot_valid_i;
     boot_threads_q <= boot_threads_i;
     boot_pc_q <= boot_pc_i;
@@ -123,12 +159,18 @@ module node_harness
   sram_trace_t sram;
   vector_trace_t vectors;
   completion_record_t completion;
+  mesh_trace_t mesh;
+  router_trace_t router;
 
   /*verilator tracing_on*/
-  d1_node node (
+  d1_tile tile (
       .clk_i,
       .rst_ni(rst_nq),
       .ready_o,
+      .place_i(place_q),
+      .links_i(links_q),
+      .links_o(links),
+      .route_i(route_q),
       .boot_valid_i(boot_valid_q),
       .boot_threads_i(boot_threads_q),
       .boot_pc_i(boot_pc_q),
@@ -142,10 +184,13 @@ module node_harness
       .host_write_i(host_request_q),
       .mxu_busy_o,
       .vector_busy_o,
+      .dma_busy_o,
       .core_trace_o(core),
       .sram_trace_o(sram),
       .vector_trace_o(vectors),
-      .completion_trace_o(completion)
+      .completion_trace_o(completion),
+      .mesh_trace_o(mesh),
+      .router_trace_o(router)
   );
 
   for (genvar lane = 0; lane < IssueWidth; lane++) begin : g_lane
@@ -227,4 +272,13 @@ module node_harness
   assign completion_valid_o = completion.valid;
   assign completion_semaphore_o = completion.semaphore_id;
   assign completion_cflags_o = completion.cflags;
+
+  assign read_owner_o = mesh.read_owner;
+  assign write_owner_o = mesh.write_owner;
+  assign {post_valid_o, post_semaphore_o, post_amount_o} = mesh.post;
+  assign {dma_valid_o, dma_semaphore_o, dma_fault_o} = mesh.completion;
+
+  assign from_node_o = router.from_node;
+  assign to_node_o = router.to_node;
+  assign route_o = router.route;
 endmodule

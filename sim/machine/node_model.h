@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -12,9 +13,12 @@
 namespace d1::sim {
 
 using Line = std::array<std::uint8_t, lockstep::kMaxLineBytes>;
+using RouterLinks = std::array<golden::Link, golden::kSides>;  // By golden::Side.
 
 struct NodeInputs {
   bool reset = false;
+  golden::Place place;
+  golden::Route route;
   bool boot = false;
   std::uint32_t boot_threads = 0;
   std::uint64_t boot_pc = 0;
@@ -30,18 +34,23 @@ struct NodeOutputs {
   bool ready = false;
   bool mxu_busy = false;
   bool vector_busy = false;
+  bool dma_busy = false;
   bool host_read_ready = false;
   bool host_write_ready = false;
   bool host_data_valid = false;
   Line host_data{};
   std::array<std::uint64_t, lockstep::kMaxThreads> resume_pc{};
   lockstep::CycleRecords records;
+  RouterLinks links;
+  golden::Route route;  // That the router was given, by the host or the program.
 };
 
 class NodeModel {
  public:
   virtual ~NodeModel() = default;
 
+  // What the four neighbours drive from now on. It takes no cycle.
+  virtual void DriveLinks(const RouterLinks& links) = 0;
   // One rising edge. `outputs` is as the edge leaves it.
   virtual void Clock(const NodeInputs& inputs, NodeOutputs* outputs) = 0;
 
@@ -52,7 +61,9 @@ class NodeModel {
   virtual void CloseWaves() = 0;
 };
 
+using NodeModelMaker = std::function<std::unique_ptr<NodeModel>(const NodeConfig&)>;
+
 // Throws BadInput unless config.has_rtl.
-std::unique_ptr<NodeModel> MakeNodeModel(const NodeConfig& config);
+NodeModelMaker FindNodeModel(const NodeConfig& config);
 
 }  // namespace d1::sim

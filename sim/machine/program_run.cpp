@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <exception>
+#include <map>
 #include <ostream>
 #include <utility>
 
+#include "sim/machine/mesh_layout.h"
 #include "sim/support/error.h"
 #include "sim/support/interrupt.h"
 #include "sim/support/wave_file.h"
@@ -12,34 +15,76 @@
 namespace d1::sim {
 namespace {
 
-// Watching for a hang all the time is free beside the RTL, but would slow the golden model.
-constexpr std::uint64_t kRefRestCycles = 1 << 20;
 constexpr unsigned kAdvancesPerLookAtClock = 256;
+constexpr std::uint64_t kCyclesPerLookOutside = 256;
+
+using Figures = std::map<std::string, std::uint64_t>;
 
 double Ratio(double numerator, double denominator) {
   return denominator == 0 ? 0 : numerator / denominator;
 }
 
+Figures FiguresOf(const std::vector<ThreadHistory>& threads, const NodeCounts& counts) {
+  Figures figures = {{"macs", counts.macs},
+                     {"dma_bytes", counts.dma_bytes},
+                     {"issue_cycles", counts.issue_cycles},
+                     {"asleep_cycles", counts.asleep_cycles},
+                     {"stall_fetch", counts.stall_fetch},
+                     {"stall_operand", counts.stall_operand},
+                     {"stall_serial", counts.stall_serial},
+                     {"stall_unit", counts.stall_unit},
+                     {"stall_blocked", counts.stall_blocked},
+                     {"mispredicts", counts.mispredicts},
+                     {"icache_misses", counts.icache_misses},
+                     {"mxu_busy_cycles", counts.mxu_busy_cycles},
+                     {"vector_busy_cycles", counts.vector_busy_cycles},
+                     {"dma_busy_cycles", counts.dma_busy_cycles},
+                     {"flits", counts.flits},
+                     {"link_flits", counts.link_flits}};
+  for (std::size_t thread = 0; thread < threads.size(); ++thread) {
+    figures[fmt::format("thread{}_instructions", thread)] = threads[thread].instructions();
+    figures["instructions"] += threads[thread].instructions();
+    figures["traps"] += threads[thread].traps();
+  }
+  return figures;
+}
+
 }  // namespace
 
-ProgramRun::ProgramRun(const MachineOptions& options, const NodeConfig& config,
-                       const Program& program, Backend* backend, Observer* observer)
-    : options_(options),
-      config_(config),
+ProgramRun::ProgramRun(const ChipParts& chip, const Program& program, Backend* backend,
+                       Observer* observer)
+    : options_(chip.options),
+      layout_(chip.layout),
       program_(program),
       backend_(backend),
-      observer_(observer),
-      htif_(program, config, backend, options.console),
-      hang_detector_(config.threads, options.engine == Engine::kRef ? kRefRestCycles : 0),
-      histories_(config.threads),
-      next_progress_seconds_(options.progress_seconds) {
-  if (!options.itrace_path.empty()) trace_.emplace(options.itrace_path, program, config.threads);
+      labels_(program),
+      next_progress_seconds_(chip.options.progress_seconds) {
+  const RunContext context{.chip = chip,
+                           .program = program,
+                           .labels = labels_,
+                           .backend = backend,
+                           .observer = observer};
+  for (std::size_t node = 0; node < layout_.nodes().size(); ++node) {
+    nodes_.push_back(std::make_unique<NodeRun>(context, node));
+  }
+  if (!options_.itrace_path.empty()) {
+    nodes_[*layout_.Find(options_.watched)]->StartInstructionTrace(options_.itrace_path);
+  }
+  if (!options_.trace_path.empty()) {
+    timeline_.emplace(options_.trace_path);
+    for (const auto& node : nodes_) node->StartTimeline(&*timeline_);
+  }
 }
 
 Outcome ProgramRun::Run(unsigned threads) {
+  std::vector<EventSink*> sinks;
+  sinks.reserve(nodes_.size());
+  for (const auto& node : nodes_) sinks.push_back(node.get());
+
   Outcome outcome;
+  std::exception_ptr failure;
   try {
-    backend_->Boot((1U << threads) - 1, program_.entry, htif_.tohost(), this);
+    backend_->Boot((1U << threads) - 1, program_.entry, nodes_[0]->htif().tohost(), sinks);
     outcome = RunToEnd();
     backend_->Finish(/*settle=*/outcome.kind == Outcome::Kind::kExited);
   } catch (const Mismatch& mismatch) {
@@ -48,29 +93,27 @@ Outcome ProgramRun::Run(unsigned threads) {
         .kind = Outcome::Kind::kMismatch, .cycles = mismatch.cycle(), .message = mismatch.what()};
   } catch (...) {
     backend_->Finish(/*settle=*/false);
-    throw;
+    failure = std::current_exception();
   }
-  htif_.FlushConsole();
-  if (trace_) trace_->Flush();
-  if (!options_.waves_path.empty()) RequireWholeWaveFile(options_.waves_path);
+  try {
+    CloseFiles();
+  } catch (const Error&) {
+    if (!failure) throw;
+  }
+  if (failure) std::rethrow_exception(failure);
   return outcome;
 }
 
 Outcome ProgramRun::RunToEnd() {
   for (unsigned advances = 1;; ++advances) {
     const bool alive = backend_->Advance();
-    const bool host_busy = htif_.busy();
-    if (host_busy) {
-      htif_.Serve(alive ? backend_->cycles() : kNoLimit);
-      if (const auto code = htif_.exit_code()) return Exited(*code);
-      hang_detector_.Disturb(backend_->cycles());
-    }
+    if (const std::optional<Outcome> exit = ServeNodes(alive)) return *exit;
 
     const std::uint64_t cycle = backend_->cycles();
     if (InterruptRequested()) {
       return Stopped(Outcome::Kind::kInterrupted, fmt::format("interrupted at cycle {}", cycle));
     }
-    if (!alive || hang_detector_.Hung(cycle)) {
+    if (!alive || Hung(cycle)) {
       return Stopped(Outcome::Kind::kHang,
                      fmt::format("the program can make no more progress at cycle {}", cycle));
     }
@@ -78,35 +121,59 @@ Outcome ProgramRun::RunToEnd() {
       return Stopped(Outcome::Kind::kCycleLimit,
                      fmt::format("reached the limit of {} cycles", options_.max_cycles));
     }
-    if (advances % kAdvancesPerLookAtClock == 0) {
-      htif_.FlushConsole();
-      ShowProgress();
-    }
+    if (advances % kAdvancesPerLookAtClock == 0 || nodes_.size() > 1) ShowProgress();
   }
 }
 
-void ProgramRun::OnStep(std::uint64_t cycle, unsigned thread, const golden::Effects& effects,
-                        bool late) {
-  histories_[thread].OnStep(effects);
-  hang_detector_.OnStep(cycle, thread, effects, late);
-  if (trace_) trace_->OnStep(cycle, thread, effects, late);
-  if (effects.kind != golden::Effects::Kind::kRetired) return;
-  htif_.OnAccess(cycle, effects.access);
-  if (observer_ != nullptr) observer_->OnRetire(cycle, thread, effects.pc);
+// One node at a time, as through the one host port of d1_mesh. Returns the run's end, if this is
+// it.
+std::optional<Outcome> ProgramRun::ServeNodes(bool alive) {
+  for (std::size_t node = 0; node < nodes_.size(); ++node) {
+    Htif& htif = nodes_[node]->htif();
+    if (!htif.busy()) continue;
+    htif.Serve(alive ? backend_->cycles() : kNoLimit);
+    nodes_[node]->hang_detector().Disturb(backend_->cycles());
+    const std::optional<std::uint64_t> code = htif.exit_code();
+    if (code && (*code != 0 || ++exited_nodes_ == nodes_.size())) return Exited(node, *code);
+  }
+  return std::nullopt;
 }
 
-void ProgramRun::OnLateResult(std::uint64_t cycle, unsigned thread, unsigned rd,
-                              std::uint64_t value) {
-  hang_detector_.OnLateResult(thread, rd, value);
-  if (trace_) trace_->OnLateResult(cycle, thread, rd, value);
+// A node that has exited counts too: another of its threads may yet send something.
+bool ProgramRun::Hung(std::uint64_t cycle) {
+  const bool traffic = backend_->traffic() != seen_traffic_;
+  seen_traffic_ = backend_->traffic();
+  bool all_hung = true;
+  for (const auto& node : nodes_) {
+    if (traffic) node->hang_detector().Disturb(cycle);
+    all_hung = node->hang_detector().Hung(cycle) && all_hung;
+  }
+  if (!all_hung) vain_looks_outside_ = 0;
+  if (!all_hung || cycle < next_look_outside_) return false;
+  // The first look may come just as an answer is passing through the edge.
+  next_look_outside_ = cycle + kCyclesPerLookOutside;
+  vain_looks_outside_ = backend_->WaitForOutside() ? 0 : vain_looks_outside_ + 1;
+  return vain_looks_outside_ == 2;
 }
 
-void ProgramRun::OnMxuActivity(std::uint64_t cycle, bool wrote) {
-  hang_detector_.Disturb(cycle);
-  if (wrote && observer_ != nullptr) observer_->OnMxuWrite(cycle);
+// One that fails does not keep the others from being completed.
+void ProgramRun::CloseFiles() {
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& close) {
+    try {
+      close();
+    } catch (const Error&) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  for (const auto& node : nodes_) attempt([&] { node->Close(backend_->cycles()); });
+  if (timeline_) attempt([&] { timeline_->Close(); });
+  if (!options_.waves_path.empty()) attempt([&] { RequireWholeWaveFile(options_.waves_path); });
+  if (failure) std::rethrow_exception(failure);
 }
 
 void ProgramRun::ShowProgress() {
+  nodes_[0]->console().Flush();  // Only a lone node leaves half a line in the stream.
   const double seconds = Seconds();
   if (options_.progress == nullptr || seconds < next_progress_seconds_) return;
   next_progress_seconds_ = seconds + options_.progress_seconds;
@@ -116,7 +183,7 @@ void ProgramRun::ShowProgress() {
       Instructions(), Ratio(cycles, seconds));
 }
 
-Outcome ProgramRun::Exited(std::uint64_t code) const {
+Outcome ProgramRun::Exited(std::size_t node, std::uint64_t code) const {
   Outcome outcome;
   outcome.exit_code = code;
   outcome.cycles = backend_->cycles();
@@ -125,22 +192,15 @@ Outcome ProgramRun::Exited(std::uint64_t code) const {
   const std::int64_t shown = code >> 32 == 0 ? std::int64_t{static_cast<std::int32_t>(code)}
                                              : static_cast<std::int64_t>(code);
   outcome.message = fmt::format("the program exited with code {}", shown);
-  for (unsigned thread = 0; thread < config_.threads; ++thread) {
-    if (const auto trap = histories_[thread].DescribeIllegalInstruction(program_)) {
-      outcome.message += fmt::format("\n  thread {}: {}", thread, *trap);
-    }
-  }
+  if (!layout_.single()) outcome.message += " on " + NodeName(layout_.nodes()[node]);
+  outcome.message += nodes_[node]->DescribeIllegalInstructions();
   return outcome;
 }
 
 Outcome ProgramRun::Stopped(Outcome::Kind kind, std::string headline) const {
   std::string message = std::move(headline);
-  for (unsigned thread = 0; thread < config_.threads; ++thread) {
-    const bool spinning = kind == Outcome::Kind::kHang && hang_detector_.Spinning(thread);
-    message += fmt::format(
-        "\n  thread {}: {}", thread,
-        histories_[thread].DescribeState(program_, backend_->thread_status(thread), spinning));
-  }
+  for (const auto& node : nodes_) message += node->DescribeState(kind == Outcome::Kind::kHang);
+  if (const std::string edge = backend_->DescribeEdge(); !edge.empty()) message += "\n  " + edge;
   if (!program_.FindSymbol("tohost")) {
     message += "\n  the program has no symbol 'tohost', so it can neither print nor exit";
   }
@@ -149,7 +209,9 @@ Outcome ProgramRun::Stopped(Outcome::Kind kind, std::string headline) const {
 
 std::uint64_t ProgramRun::Instructions() const {
   std::uint64_t total = 0;
-  for (const ThreadHistory& history : histories_) total += history.instructions();
+  for (const auto& node : nodes_) {
+    for (const ThreadHistory& history : node->histories()) total += history.instructions();
+  }
   return total;
 }
 
@@ -160,31 +222,20 @@ double ProgramRun::Seconds() const {
 void ProgramRun::FillStatistics(Statistics* statistics) const {
   const std::uint64_t cycles = backend_->cycles();
   statistics->SetCount("cycles", cycles);
-  statistics->SetCount("instructions", Instructions());
+  statistics->SetCount("nodes", nodes_.size());
   statistics->SetReal("ipc", Ratio(Instructions(), cycles));
-  statistics->SetCount("macs", backend_->useful_macs());
   statistics->SetReal("host_seconds", Seconds());
 
-  std::uint64_t traps = 0;
-  for (unsigned thread = 0; thread < config_.threads; ++thread) {
-    statistics->SetCount(fmt::format("thread{}_instructions", thread),
-                         histories_[thread].instructions());
-    traps += histories_[thread].traps();
+  Figures totals;
+  for (std::size_t node = 0; node < nodes_.size(); ++node) {
+    const auto [x, y] = layout_.nodes()[node];
+    for (const auto& [name, count] : FiguresOf(nodes_[node]->histories(), backend_->counts(node))) {
+      totals[name] += count;
+      if (!layout_.single()) statistics->SetCount(fmt::format("node_{}_{}_{}", x, y, name), count);
+    }
   }
-  statistics->SetCount("traps", traps);
-
-  const PipelineCounts counts = backend_->pipeline_counts();
-  statistics->SetCount("issue_cycles", counts.issue_cycles);
-  statistics->SetCount("asleep_cycles", counts.asleep_cycles);
-  statistics->SetCount("stall_fetch", counts.stall_fetch);
-  statistics->SetCount("stall_operand", counts.stall_operand);
-  statistics->SetCount("stall_serial", counts.stall_serial);
-  statistics->SetCount("stall_unit", counts.stall_unit);
-  statistics->SetCount("stall_blocked", counts.stall_blocked);
-  statistics->SetCount("mispredicts", counts.mispredicts);
-  statistics->SetCount("icache_misses", counts.icache_misses);
-  statistics->SetCount("mxu_busy_cycles", counts.mxu_busy_cycles);
-  statistics->SetCount("vector_busy_cycles", counts.vector_busy_cycles);
+  for (const auto& [name, count] : totals) statistics->SetCount(name, count);
+  backend_->AddEdgeStatistics(statistics);
 }
 
 }  // namespace d1::sim

@@ -1,28 +1,24 @@
-// One run of a program, from boot to its end, with all that watches it.
+// One run of a program on every node, from boot to its end.
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "sim/machine/backend.h"
-#include "sim/machine/hang_detector.h"
-#include "sim/machine/htif.h"
-#include "sim/machine/instruction_trace.h"
-#include "sim/machine/machine.h"
-#include "sim/machine/thread_history.h"
+#include "sim/machine/node_run.h"
 
 namespace d1::sim {
 
-class ProgramRun final : EventSink {
+class ProgramRun {
  public:
   // All of these must outlive it. `observer` may be null.
-  ProgramRun(const MachineOptions& options, const NodeConfig& config, const Program& program,
-             Backend* backend, Observer* observer);
+  ProgramRun(const ChipParts& chip, const Program& program, Backend* backend, Observer* observer);
 
-  // The backend's run is over when this returns or throws.
+  // The backend's run is over, and its files are closed, when this returns or throws.
   Outcome Run(unsigned threads);
 
   void FillStatistics(Statistics* statistics) const;
@@ -30,30 +26,29 @@ class ProgramRun final : EventSink {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void OnStep(std::uint64_t cycle, unsigned thread, const golden::Effects& effects,
-              bool late) override;
-  void OnLateResult(std::uint64_t cycle, unsigned thread, unsigned rd,
-                    std::uint64_t value) override;
-  void OnMxuActivity(std::uint64_t cycle, bool wrote) override;
-  void OnVectorActivity(std::uint64_t cycle) override { hang_detector_.Disturb(cycle); }
-
   Outcome RunToEnd();
+  std::optional<Outcome> ServeNodes(bool alive);
+  bool Hung(std::uint64_t cycle);
+  void CloseFiles();
   void ShowProgress();
-  [[nodiscard]] Outcome Exited(std::uint64_t code) const;
+  [[nodiscard]] Outcome Exited(std::size_t node, std::uint64_t code) const;
   [[nodiscard]] Outcome Stopped(Outcome::Kind kind, std::string headline) const;
   [[nodiscard]] std::uint64_t Instructions() const;
   [[nodiscard]] double Seconds() const;
 
   const MachineOptions& options_;
-  const NodeConfig& config_;
+  const MeshLayout& layout_;
   const Program& program_;
   Backend* backend_;
-  Observer* observer_;
 
-  Htif htif_;
-  HangDetector hang_detector_;
-  std::vector<ThreadHistory> histories_;
-  std::optional<InstructionTrace> trace_;
+  CodeLabels labels_;
+  std::optional<TimelineFile> timeline_;
+  std::vector<std::unique_ptr<NodeRun>> nodes_;
+  std::size_t exited_nodes_ = 0;
+
+  std::uint64_t seen_traffic_ = 0;
+  std::uint64_t next_look_outside_ = 0;
+  unsigned vain_looks_outside_ = 0;
 
   Clock::time_point start_ = Clock::now();
   double next_progress_seconds_;

@@ -1,92 +1,84 @@
-// The Verilated node as a backend, with or without the lockstep checker.
+// Verilated tiles and the edge as a backend, with or without the lockstep checkers.
+//
+// Every link is a register, so a cycle is one round of the worker pool. All that follows from it
+// is then done on the caller's thread, node by node, so no result depends on the host's threads.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
+#include <deque>
 #include <utility>
 
+#include "sim/edge/edge.h"
 #include "sim/machine/backend.h"
-#include "sim/machine/node_model.h"
+#include "sim/machine/mesh_layout.h"
 #include "sim/machine/record_decoder.h"
+#include "sim/machine/tile.h"
 #include "sim/support/error.h"
 #include "sim/support/interrupt.h"
-#include "verif/lockstep/checker.h"
+#include "sim/support/worker_pool.h"
 
 namespace d1::sim {
 namespace {
 
-constexpr unsigned kResetCycles = 4;
-// No wait for a pin of a healthy node comes near these.
-constexpr std::uint64_t kClearCycles = 1 << 21;
+using golden::Side;
+
+// Work in flight that shows no sign of life for this long will never complete.
 constexpr std::uint64_t kPatienceCycles = 1 << 12;
+constexpr std::uint64_t kCyclesPerLookAtEdge = 256;
+
+unsigned ThreadsFor(const ChipParts& parts) {
+  const unsigned wanted = parts.options.host_threads;
+  return std::min<std::size_t>(wanted != 0 ? wanted : HostCores(), parts.layout.nodes().size());
+}
 
 class RtlBackend final : public Backend {
  public:
-  RtlBackend(const NodeConfig& config, const MachineOptions& options,
-             std::unique_ptr<NodeModel> model)
-      : line_bytes_(config.line_bytes),
-        threads_(config.threads),
-        max_cycles_(options.max_cycles),
-        waves_path_(options.waves_path),
-        waves_window_(options.waves_window),
-        model_(std::move(model)) {
-    // The harness delays the reset by a cycle, so the last of these edges still resets the node.
-    for (unsigned edge = 0; edge <= kResetCycles; ++edge) {
-      inputs_.reset = edge < kResetCycles;
-      model_->Clock(inputs_, &outputs_);
+  RtlBackend(const ChipParts& parts, const NodeModelMaker& make_model)
+      : options_(parts.options),
+        layout_(parts.layout),
+        edge_(parts.config, options_.engine == Engine::kLockstep, options_.edge, &parts.external),
+        pool_(ThreadsFor(parts), layout_.nodes().size()),
+        decoders_(layout_.nodes().size(), RecordDecoder(parts.config.threads)) {
+    // One after another, because Verilator's source of noise is shared.
+    for (std::size_t node = 0; node < layout_.nodes().size(); ++node) {
+      ThrowIfInterrupted();
+      tiles_.emplace_back(parts.config, layout_.PlaceOf(node), make_model(parts.config));
     }
-    if (options.engine == Engine::kLockstep) checker_.emplace(config.ForGoldenModel());
-    TickUntil(outputs_.ready, kClearCycles, "become ready after reset");
+    watched_ = &tiles_[*layout_.Find(options_.watched)];
+    pool_.RunRound([&](std::size_t node) {
+      ThrowIfInterrupted();
+      tiles_[node].Reset(options_.engine == Engine::kLockstep, layout_.RouteChanges(node));
+    });
   }
 
-  void Write(std::uint64_t address, std::span<const std::uint8_t> bytes) override {
-    if (checker_) checker_->ExpectHostWrite(address, bytes);
-    std::uint32_t offset = address - kSramBase;
-    while (!bytes.empty()) {
-      const unsigned first = offset % line_bytes_;
-      const unsigned count = std::min<std::size_t>(line_bytes_ - first, bytes.size());
-      inputs_.host_write = true;
-      inputs_.host_offset = offset - first;
-      inputs_.host_mask = (~std::uint64_t{0} >> (64 - count)) << first;
-      std::ranges::copy(bytes.first(count), inputs_.host_data.begin() + first);
-      Tick();
-      TickUntil(outputs_.host_write_ready, kPatienceCycles, "accept a host write");
-      offset += count;
-      bytes = bytes.subspan(count);
-    }
-    inputs_.host_write = false;
-    Tick();
+  void Write(std::size_t node, std::uint64_t address,
+             std::span<const std::uint8_t> bytes) override {
+    tiles_[node].Write(address, bytes, TickFor(node));
   }
 
-  void Read(std::uint64_t address, std::span<std::uint8_t> bytes) override {
-    const std::uint32_t offset = address - kSramBase;
-    const std::uint32_t start = offset - (offset % line_bytes_);
-    lines_read_.clear();
-    for (std::uint32_t line = start; line < offset + bytes.size(); line += line_bytes_) {
-      inputs_.host_read = true;
-      inputs_.host_offset = line;
-      Tick();
-      TickUntil(outputs_.host_read_ready, kPatienceCycles, "accept a host read");
-    }
-    inputs_.host_read = false;
-    Tick();
-    if (lines_read_.size() < offset - start + bytes.size()) {
-      throw Mismatch(cycle_, "the host port granted a read and returned no data");
-    }
-    std::copy_n(lines_read_.begin() + (offset - start), bytes.size(), bytes.begin());
+  void Read(std::size_t node, std::uint64_t address, std::span<std::uint8_t> bytes) override {
+    tiles_[node].Read(address, bytes, TickFor(node));
+  }
+
+  void WriteAll(std::uint64_t address, std::span<const std::uint8_t> bytes) override {
+    pool_.RunRound([&](std::size_t node) {
+      ThrowIfInterrupted();
+      Write(node, address, bytes);
+    });
   }
 
   void Boot(std::uint32_t thread_mask, std::uint64_t pc, std::uint64_t /*tohost*/,
-            EventSink* sink) override {
-    if (!waves_path_.empty()) model_->OpenWaves(waves_path_);
-    inputs_.boot = true;
-    inputs_.boot_threads = thread_mask;
-    inputs_.boot_pc = pc;
-    Tick();
-    inputs_.boot = false;
-    if (checker_) checker_->Boot(thread_mask, pc);
-    booted_ = true;
-    sink_ = sink;
+            const std::vector<EventSink*>& sinks) override {
+    if (!options_.waves_path.empty()) watched_->OpenWaves(options_.waves_path);
+    // Loading has taken each tile its own time, and their timers must agree.
+    std::uint64_t edges = 0;
+    for (const Tile& tile : tiles_) edges = std::max(edges, tile.edges());
+    pool_.RunRound([&](std::size_t node) {
+      while (tiles_[node].edges() < edges) tiles_[node].Step();
+      tiles_[node].Boot(thread_mask, pc);
+    });
+    Join();
+    sinks_ = sinks;
   }
 
   bool Advance() override {
@@ -94,135 +86,157 @@ class RtlBackend final : public Backend {
     return true;
   }
 
+  bool WaitForOutside() override { return edge_.WaitForProgress(); }
+
   void Finish(bool settle) override {
-    sink_ = nullptr;
-    if (settle) Settle();
+    sinks_.clear();
+    if (settle) {
+      Settle();
+      while (edge_.Linger()) {
+        ThrowIfInterrupted();
+        for (std::uint64_t cycle = 0; cycle < kCyclesPerLookAtEdge; ++cycle) Tick();
+      }
+    }
     // A file with no time step is of no use to a viewer.
-    if (!waves_dumped_) model_->DumpWaves(cycle_);
-    model_->CloseWaves();
+    if (!waves_dumped_) watched_->DumpWaves(cycle_);
+    watched_->CloseWaves();
+    // So that reading a result costs the time of one tile.
+    for (Tile& tile : tiles_) tile.Disconnect();
+    joined_ = false;
   }
 
   [[nodiscard]] std::uint64_t cycles() const override { return counted_cycles_; }
-  [[nodiscard]] std::uint64_t useful_macs() const override { return decoder_.useful_macs(); }
-  [[nodiscard]] PipelineCounts pipeline_counts() const override { return counts_; }
-
-  [[nodiscard]] ThreadStatus thread_status(unsigned thread) const override {
-    switch (outputs_.records.threads[thread].activity) {
-      case lockstep::Activity::kStopped:
-        return {.state = ThreadStatus::State::kStopped};
-      case lockstep::Activity::kAsleep:
-        return {.state = ThreadStatus::State::kAsleep, .resume_pc = outputs_.resume_pc[thread]};
-      default:
-        return {.state = ThreadStatus::State::kRunning};
-    }
+  [[nodiscard]] std::uint64_t traffic() const override { return traffic_; }
+  [[nodiscard]] NodeCounts counts(std::size_t node) const override {
+    return decoders_[node].counts();
   }
+  [[nodiscard]] NodeStatus status(std::size_t node) const override {
+    return decoders_[node].Status(tiles_[node].outputs());
+  }
+  [[nodiscard]] std::string DescribeEdge() const override { return edge_.DescribeWait(); }
+  void AddEdgeStatistics(Statistics* statistics) const override { edge_.AddStatistics(statistics); }
 
  private:
+  void Join() {
+    const auto join = [&](std::size_t node, Side side, Position to, Side back) {
+      const std::optional<std::size_t> neighbour = layout_.Find(to);
+      if (!neighbour) return;
+      tiles_[node].Connect(side, &tiles_[*neighbour].wire(back));
+      tiles_[*neighbour].Connect(back, &tiles_[node].wire(side));
+    };
+    for (std::size_t node = 0; node < tiles_.size(); ++node) {
+      const auto [x, y] = layout_.nodes()[node];
+      join(node, Side::kEast, {.x = x + 1, .y = y}, Side::kWest);
+      join(node, Side::kSouth, {.x = x, .y = y + 1}, Side::kNorth);
+    }
+    tiles_[0].Connect(Side::kWest, &from_edge_);
+    joined_ = true;
+  }
+
+  Tile::Tick TickFor(std::size_t node) {
+    if (joined_) return [this] { Tick(); };
+    return [&tile = tiles_[node]] { tile.Step(); };
+  }
+
   void Tick() {
-    model_->Clock(inputs_, &outputs_);
-    const std::uint64_t cycle = cycle_;
-    if (booted_) {
-      ++cycle_;
-      if (cycle >= waves_window_.first && cycle <= waves_window_.last) {
-        model_->DumpWaves(cycle);
-        waves_dumped_ = true;
-      }
-    }
-    if (outputs_.host_data_valid) {
-      lines_read_.insert(lines_read_.end(), outputs_.host_data.begin(),
-                         outputs_.host_data.begin() + line_bytes_);
-    }
-    // Before the check, so that the instruction trace ends with the step that was wrong.
-    if (sink_ != nullptr && cycle < max_cycles_) {
-      Count();
-      decoder_.Decode(cycle, outputs_.records, *sink_);
-    }
-    Check(cycle);
-  }
-
-  void Check(std::uint64_t cycle) {
     try {
-      if (checker_) checker_->Check(outputs_.records);
+      pool_.RunRound(step_);
+    } catch (const Mismatch&) {
+      EndCycle();  // So that the instruction trace ends with the step that was wrong.
+      throw;
+    }
+    EndCycle();
+  }
+
+  // The edge goes with the tile that it is wired to.
+  void Step(std::size_t node) {
+    const std::uint64_t edges = tiles_[node].edges();
+    tiles_[node].Step();
+    if (node != 0) return;
+    try {
+      from_edge_[(edges + 1) % 2] = edge_.Step(tiles_[0].wire(Side::kWest)[edges % 2]);
     } catch (const lockstep::Mismatch& mismatch) {
-      checker_.reset();  // It cannot go on, but the caller may still look at the SRAM.
-      throw Mismatch(cycle, mismatch.what());
-    }
-    if (outputs_.assertion_failed) {
-      throw Mismatch(cycle, fmt::format("an assertion in the RTL failed at cycle {}", cycle));
+      throw Mismatch(cycle_, fmt::format("the edge: {}", mismatch.what()));
     }
   }
 
-  void Count() {
+  void EndCycle() {
+    const std::uint64_t cycle = cycle_++;
+    const CycleWindow& window = options_.waves_window;
+    if (!options_.waves_path.empty() && cycle >= window.first && cycle <= window.last) {
+      watched_->DumpWaves(cycle);
+      waves_dumped_ = true;
+    }
+    if (sinks_.empty() || cycle >= options_.max_cycles) return;
+
     ++counted_cycles_;
-    counts_.mxu_busy_cycles += outputs_.mxu_busy ? 1 : 0;
-    counts_.vector_busy_cycles += outputs_.vector_busy ? 1 : 0;
-    for (const lockstep::ThreadRecord& thread :
-         std::span(outputs_.records.threads).first(threads_)) {
-      using enum lockstep::Activity;
-      counts_.issue_cycles += thread.activity == kIssued ? 1 : 0;
-      counts_.asleep_cycles += thread.activity == kAsleep ? 1 : 0;
-      counts_.stall_fetch += thread.activity == kFetch ? 1 : 0;
-      counts_.stall_operand += thread.activity == kOperand ? 1 : 0;
-      counts_.stall_serial += thread.activity == kSerial ? 1 : 0;
-      counts_.stall_unit += thread.activity == kUnit ? 1 : 0;
-      counts_.stall_blocked += thread.activity == kBlocked ? 1 : 0;
-      counts_.mispredicts += thread.mispredict ? 1 : 0;
-      counts_.icache_misses += thread.icache_miss ? 1 : 0;
+    const unsigned now = tiles_[0].edges() % 2;
+    if (from_edge_[now].valid || tiles_[0].wire(Side::kWest)[now].valid) ++traffic_;
+    if (const std::uint64_t written = edge_.external_bytes_written();
+        written != external_written_) {
+      external_written_ = written;
+      sinks_[0]->OnDmaWrite(cycle);
+    }
+    for (std::size_t node = 0; node < tiles_.size(); ++node) {
+      const NodeOutputs& outputs = tiles_[node].outputs();
+      decoders_[node].Decode(cycle, outputs, *sinks_[node]);
+      if (DmaWasActive(outputs.records)) ++traffic_;
+      if (options_.trace_path.empty()) continue;
+      CycleUsage usage = UsageOf(outputs);
+      usage.flits[CycleUsage::kFromEdge] = node == 0 && from_edge_[now].valid;
+      sinks_[node]->OnCycle(cycle, usage);
     }
   }
 
-  void TickUntil(const bool& pin, std::uint64_t patience, std::string_view duty) {
-    for (std::uint64_t waited = 0;; ++waited) {
-      if (pin) return;  // Each tick may change it.
-      if (waited == patience) {
-        throw Error(ExitStatus::kNoProgress,
-                    fmt::format("the node did not {} within {} cycles", duty, patience));
-      }
-      Tick();
-    }
-  }
-
-  // Waits for the vector instructions and matrix commands so far, whose results the ref engine has
-  // at once, and gives the checker time to miss what is overdue. Threads that still run may keep it
-  // busy for ever.
+  // Waits for the vector instructions and the commands so far, and gives the checkers time to miss
+  // what is overdue. Threads that still run may keep a node busy for ever.
   void Settle() {
-    std::size_t commands = decoder_.commands_in_flight();
-    std::uint64_t idle_cycles = 0;
-    while (commands != 0 || outputs_.vector_busy || (checker_ && checker_->Pending())) {
-      if (idle_cycles == kPatienceCycles || cycle_ >= max_cycles_) return;
+    std::vector<CommandsInFlight> due;
+    due.reserve(decoders_.size());
+    for (const RecordDecoder& decoder : decoders_) due.push_back(decoder.in_flight());
+    for (std::uint64_t idle_cycles = 0;
+         idle_cycles < kPatienceCycles && cycle_ < options_.max_cycles;) {
+      const bool dma_due = std::ranges::any_of(due, &CommandsInFlight::dma);
+      if (!dma_due && std::ranges::none_of(due, &CommandsInFlight::matrix) &&
+          std::ranges::none_of(tiles_, &Tile::Pending)) {
+        return;
+      }
       ThrowIfInterrupted();
       Tick();
-      idle_cycles = commands != 0 && MxuWasActive(outputs_.records) ? 0 : idle_cycles + 1;
-      if (commands != 0 && outputs_.records.completion.valid) --commands;
+      ++idle_cycles;
+      for (std::size_t node = 0; node < tiles_.size(); ++node) {
+        if (due[node].Follow(tiles_[node].outputs().records)) idle_cycles = 0;
+      }
+      if (dma_due && idle_cycles == kCyclesPerLookAtEdge && edge_.WaitForProgress()) {
+        idle_cycles = 0;
+      }
     }
   }
 
-  unsigned line_bytes_;
-  unsigned threads_;
-  std::uint64_t max_cycles_;
-  std::string waves_path_;
-  CycleWindow waves_window_;
-  std::unique_ptr<NodeModel> model_;
-  std::optional<lockstep::Checker> checker_;
+  const MachineOptions& options_;
+  const MeshLayout& layout_;
+  Edge edge_;
+  LinkWire from_edge_;
+  std::deque<Tile> tiles_;
+  Tile* watched_ = nullptr;
+  WorkerPool pool_;
+  WorkerPool::Job step_ = [this](std::size_t node) { Step(node); };
 
-  NodeInputs inputs_;
-  NodeOutputs outputs_;
-  std::vector<std::uint8_t> lines_read_;
-  bool booted_ = false;
+  bool joined_ = false;
   bool waves_dumped_ = false;
-  std::uint64_t cycle_ = 0;  // Since boot. It goes on after the run, while results are read.
+  std::uint64_t cycle_ = 0;  // Since boot. It goes on while work in flight settles.
 
-  EventSink* sink_ = nullptr;
-  RecordDecoder decoder_;
+  std::vector<EventSink*> sinks_;
+  std::vector<RecordDecoder> decoders_;
   std::uint64_t counted_cycles_ = 0;
-  PipelineCounts counts_;
+  std::uint64_t traffic_ = 0;
+  std::uint64_t external_written_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> MakeRtlBackend(const NodeConfig& config, const MachineOptions& options,
-                                        std::unique_ptr<NodeModel> model) {
-  return std::make_unique<RtlBackend>(config, options, std::move(model));
+std::unique_ptr<Backend> MakeRtlBackend(const ChipParts& parts, const NodeModelMaker& make_model) {
+  return std::make_unique<RtlBackend>(parts, make_model);
 }
 
 }  // namespace d1::sim

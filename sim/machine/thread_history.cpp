@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "verif/golden/disassemble.h"
 
 namespace d1::sim {
@@ -28,6 +30,28 @@ std::string DescribeTrap(const Program& program, const golden::Effects& trap) {
                      trap.instruction, meaning, where, kMarch);
 }
 
+// As the program was loaded; zero for code that it made itself.
+InstructionFields InstructionAt(const Program& program, std::uint64_t pc) {
+  InstructionFields instruction;
+  for (const Segment& segment : program.segments) {
+    if (pc < segment.address || pc - segment.address + 4 > segment.bytes.size()) continue;
+    std::memcpy(&instruction.bits, &segment.bytes[pc - segment.address], 4);
+  }
+  return instruction;
+}
+
+std::string DescribeWait(const Program& program, const ThreadStatus& status,
+                         const Semaphores& semaphores) {
+  const InstructionFields instruction = InstructionAt(program, status.resume_pc);
+  if (instruction.IsMatrixMultiply()) return ", waiting for room in the MXU's queue";
+  if (instruction.IsDmaCommand()) return ", waiting for room in the DMA queue";
+  if (!instruction.IsSemaphoreWait() && !instruction.IsSemaphoreReach()) return "";
+  const std::size_t semaphore = status.registers[instruction.rs1()] % semaphores.size();
+  const auto amount = static_cast<std::uint32_t>(status.registers[instruction.rs2()]);
+  return fmt::format(", waiting for semaphore {} to reach {}; it holds {}", semaphore, amount,
+                     semaphores[semaphore]);
+}
+
 }  // namespace
 
 void ThreadHistory::OnTrap(const golden::Effects& effects) {
@@ -38,15 +62,16 @@ void ThreadHistory::OnTrap(const golden::Effects& effects) {
 }
 
 std::string ThreadHistory::DescribeState(const Program& program, const ThreadStatus& status,
-                                         bool spinning) const {
+                                         const Semaphores& semaphores, bool spinning) const {
   const std::string where = program.Describe(last_pc_);
-  const bool started = instructions_ + traps_ != 0;
   std::string text;
   if (status.state == ThreadStatus::State::kAsleep) {
     text = "asleep at " + program.Describe(status.resume_pc);
+    text += last_instruction_.IsWfi() ? ", waiting for an interrupt"
+                                      : DescribeWait(program, status, semaphores);
   } else if (status.state == ThreadStatus::State::kStopped) {
-    text = started ? "stopped at " + where : "never started";
-  } else if (!started) {
+    text = started() ? "stopped at " + where : "never started";
+  } else if (!started()) {
     text = "waiting for its first instruction";
   } else {
     text = (spinning ? "in an endless loop at " : "at ") + where;

@@ -4,19 +4,17 @@
 #include <verilated.h>
 #include <verilated_fst_c.h>
 
-#include <bit>
 #include <cstring>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
+#include "sim/machine/link_pins.h"
 #include "sim/machine/node_config.h"
 #include "sim/machine/node_model.h"
 
 namespace d1::sim {
-
-static_assert(std::endian::native == std::endian::little, "lines are copied as bytes");
 
 template <typename Sizes>
 NodeConfig ReadNodeSizes(std::string name) {  // NOLINT(performance-unnecessary-value-param): moved
@@ -79,17 +77,28 @@ class VerilatedNode final : public NodeModel {
     waves_.reset();
   }
 
+  void DriveLinks(const RouterLinks& links) override {
+    for (unsigned side = 1; side < golden::kSides; ++side) {
+      PackLink(links[side], WordsOf(pins_->links_i[side - 1]));
+    }
+    pins_->take_links_i = 1;
+  }
+
   void Clock(const NodeInputs& inputs, NodeOutputs* outputs) override {
     Verilated::threadContextp(&context_);  // A process may hold several machines.
     context_.assertOn(!inputs.reset);
     Drive(inputs);
     Fall();
     pins_->clk_i = 1;
+    pins_->take_links_i = 0;
     pins_->eval();
     SamplePins(outputs);
     SampleCore(outputs);
     SampleSram(&outputs->records);
     SampleVectors(&outputs->records);
+    SampleMesh(outputs);
+    // The node's checker knows only of the program's routes.
+    if (inputs.route.valid) outputs->records.mesh.route = {};
   }
 
   void OpenWaves(const std::string& path) override {
@@ -104,6 +113,8 @@ class VerilatedNode final : public NodeModel {
   void DumpWaves(std::uint64_t cycle) override {
     if (!waves_) return;
     constexpr std::uint64_t kTicksPerCycle = 10;  // The model's timescale is 1ns/100ps.
+    Verilated::threadContextp(&context_);
+    pins_->eval();  // For the links.
     waves_->dump(cycle * kTicksPerCycle);
     Fall();
     waves_->dump((cycle * kTicksPerCycle) + (kTicksPerCycle / 2));
@@ -119,6 +130,8 @@ class VerilatedNode final : public NodeModel {
 
   void Drive(const NodeInputs& inputs) {
     pins_->rst_ni = !inputs.reset;
+    pins_->place_i = PackPlace(inputs.place);
+    pins_->route_i = PackRoute(inputs.route);
     pins_->boot_valid_i = inputs.boot;
     pins_->boot_threads_i = inputs.boot_threads;
     pins_->boot_pc_i = inputs.boot_pc;
@@ -136,6 +149,7 @@ class VerilatedNode final : public NodeModel {
     outputs->ready = pins_->ready_o;
     outputs->mxu_busy = pins_->mxu_busy_o;
     outputs->vector_busy = pins_->vector_busy_o;
+    outputs->dma_busy = pins_->dma_busy_o;
     outputs->host_read_ready = pins_->host_read_ready_o;
     outputs->host_write_ready = pins_->host_write_ready_o;
     outputs->host_data_valid = pins_->host_read_data_valid_o;
@@ -221,6 +235,26 @@ class VerilatedNode final : public NodeModel {
       write.offset = pins.row_offset_o[port];
       write.mask = pins.row_mask_o[port];
       std::memcpy(write.data.data(), &pins.row_data_o[port], sizeof pins.row_data_o / kPorts);
+    }
+  }
+
+  void SampleMesh(NodeOutputs* outputs) const {
+    const Harness& pins = *pins_;
+    lockstep::MeshRecords& mesh = outputs->records.mesh;
+    mesh.read_owner = static_cast<lockstep::Owner>(pins.read_owner_o);
+    mesh.write_owner = static_cast<lockstep::Owner>(pins.write_owner_o);
+    mesh.post = {.valid = pins.post_valid_o != 0,
+                 .semaphore = pins.post_semaphore_o,
+                 .amount = pins.post_amount_o};
+    mesh.completion = {.valid = pins.dma_valid_o != 0,
+                       .semaphore = pins.dma_semaphore_o,
+                       .fault = pins.dma_fault_o};
+    mesh.route = outputs->route = UnpackRoute(pins.route_o);
+    UnpackLink(WordsOf(pins.from_node_o), &mesh.from_node);
+    UnpackLink(WordsOf(pins.to_node_o), &mesh.to_node);
+    UnpackLink(WordsOf(pins.to_node_o), outputs->links.data());
+    for (unsigned side = 1; side < golden::kSides; ++side) {
+      UnpackLink(WordsOf(pins.links_o[side - 1]), &outputs->links[side]);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "sim/run/run_command.h"
 
+#include <algorithm>
 #include <iostream>
 #include <limits>
 #include <optional>
@@ -15,8 +16,8 @@ namespace {
 // An output may replace a file of --load, which updates it in place, but no other file in use.
 void CheckOutputs(const std::string& program_path, const MachineOptions& options,
                   const std::vector<ArrayLoad>& loads, const std::vector<ArrayDump>& dumps) {
-  const std::vector<std::string> fixed = {program_path, options.stats_path, options.waves_path,
-                                          options.itrace_path};
+  std::vector<std::string> fixed = options.Files();
+  fixed.push_back(program_path);
   for (const ArrayLoad& load : loads) {
     std::vector<std::string> paths = fixed;
     paths.push_back(load.path);
@@ -39,19 +40,23 @@ int RunCommand(const std::vector<std::string>& args) {
   std::vector<std::string> dump_texts;
   MachineOptions options;
 
-  CommandLine command_line(
-      "d1sim run PROG.elf [options]",
-      "Runs a program. Its console is standard output, and its exit status is d1sim's.");
+  CommandLine command_line("d1sim run PROG.elf [options]",
+                           "Runs a program on every node. Its console is standard output, and its "
+                           "exit status is d1sim's.");
   command_line.Positional("PROG.elf", &program_path);
   command_line.Number("threads", "start this many threads at the entry point (1)", 1,
                       std::numeric_limits<std::uint16_t>::max(), &threads);
   command_line.List(
-      "load", "SYMBOL[:DTYPE]=F.npy",
-      "fill a symbol before the run, converting to DTYPE (float32, bfloat16, int8...)",
+      "load", kLoadForm,
+      "fill a symbol on every node, or on one, converting to DTYPE (float32, bfloat16, int8...)",
       &load_texts);
-  command_line.List("dump", "SYMBOL[:DTYPE[:SHAPE]]=F.npy",
-                    "save a symbol when the program exits; SHAPE is like 2x3", &dump_texts);
+  command_line.List(
+      "dump", kDumpForm,
+      "save a symbol of node 0,0 or another when the program exits; SHAPE is like 2x3",
+      &dump_texts);
   AddMachineOptions(command_line, &options);
+  AddMeshOptions(command_line, &options);
+  AddChipOptions(command_line, &options.edge);
   if (!command_line.Parse(args)) return 0;
 
   Machine machine(options);
@@ -61,14 +66,16 @@ int RunCommand(const std::vector<std::string>& args) {
   loads.reserve(load_texts.size());
   dumps.reserve(dump_texts.size());
   for (const std::string& text : load_texts) {
-    loads.push_back(PrepareLoad(text, program, machine.config(), loads));
+    loads.push_back(PrepareLoad(text, program, machine, loads));
   }
   for (const std::string& text : dump_texts) {
-    dumps.push_back(PrepareDump(text, program, machine.config(), loads));
+    dumps.push_back(PrepareDump(text, program, machine, loads));
   }
   CheckOutputs(program_path, options, loads, dumps);
 
   machine.Load(program);
+  // So that what is meant for one node comes after what is meant for all.
+  std::ranges::sort(loads, {}, &ArrayLoad::address);
   for (const ArrayLoad& load : loads) machine.Write(load.address, load.array.bytes);
   const Outcome outcome = machine.Run(threads.value_or(1));
   machine.SaveStatistics();

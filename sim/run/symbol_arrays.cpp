@@ -6,9 +6,11 @@
 #include <optional>
 #include <utility>
 
+#include "sim/machine/mesh_layout.h"
 #include "sim/run/cast_array.h"
 #include "sim/support/command_line.h"
 #include "sim/support/error.h"
+#include "verif/golden/mesh/address.h"
 
 namespace d1::sim {
 namespace {
@@ -38,6 +40,10 @@ class Request {
     }
     if (path_.empty() || fields_.size() > max_fields || fields_[0].empty()) {
       Refuse(fmt::format("the form is {}", form));
+    }
+    if (const std::size_t at = fields_[0].find('@'); at != std::string::npos) {
+      node_ = ParsePosition(fields_[0].substr(at + 1), context_);
+      fields_[0].resize(at);
     }
   }
 
@@ -85,11 +91,14 @@ class Request {
     return shape;
   }
 
-  void RequireInSram(const NodeConfig& config, std::uint64_t address, std::uint64_t size) const {
-    if (!config.InSram(address, size)) {
-      Refuse(
-          fmt::format("{} bytes at {:#x} lie outside the SRAM of {}", size, address, config.name));
-    }
+  // The global address of the symbol's first `size` bytes.
+  [[nodiscard]] std::uint64_t Locate(const Machine& machine, const Symbol& symbol,
+                                     std::uint64_t size) const {
+    machine.RequireMemory(symbol.address, size, context_ + ": the array");
+    if (!node_) return symbol.address;
+    if (!machine.config().InSram(symbol.address, size)) Refuse("only SRAM belongs to a node");
+    machine.layout().Require(*node_, context_);
+    return golden::NodeAddress(StopAt(*node_)) + (symbol.address - kSramBase);
   }
 
   [[noreturn]] void RefuseSize(const Symbol& symbol, DType dtype, const Shape& shape,
@@ -101,6 +110,7 @@ class Request {
  private:
   std::string context_;
   std::vector<std::string> fields_;
+  std::optional<Position> node_;
   std::string path_;
 };
 
@@ -114,18 +124,19 @@ std::optional<std::uint64_t> ArrayBytes(DType dtype, const Shape& shape) {
 
 }  // namespace
 
-ArrayLoad PrepareLoad(const std::string& text, const Program& program, const NodeConfig& config,
+ArrayLoad PrepareLoad(const std::string& text, const Program& program, const Machine& machine,
                       const std::vector<ArrayLoad>& loads) {
-  const Request request("--load", "SYMBOL[:DTYPE]=F.npy", 2, text);
+  const Request request("--load", kLoadForm, 2, text);
   const std::optional<DType> asked = request.ParseDType();
   const Symbol symbol = program.RequireSymbol(request.name());
-  request.RequireInSram(config, symbol.address, symbol.size);
+  const std::uint64_t address = request.Locate(machine, symbol, symbol.size);
   for (const ArrayLoad& earlier : loads) {
-    if (earlier.address == symbol.address) request.Refuse("that symbol is loaded twice");
+    if (earlier.address == address) request.Refuse("that symbol is loaded twice");
   }
 
   // No larger file can fit, even if each of its elements shrinks from eight bytes to one.
-  const NpyArray array = ReadNpy(request.path(), std::uint64_t{8} * config.sram_bytes);
+  const std::uint64_t room = std::max<std::uint64_t>(symbol.size, machine.config().sram_bytes);
+  const NpyArray array = ReadNpy(request.path(), 8 * room);
   const DType dtype = asked.value_or(array.dtype);
   const std::uint64_t bytes = array.size() * DTypeBytes(dtype);
   if (bytes != symbol.size) {
@@ -138,19 +149,20 @@ ArrayLoad PrepareLoad(const std::string& text, const Program& program, const Nod
     request.RefuseSize(symbol, dtype, array.shape, bytes, hint);
   }
   return {.path = request.path(),
-          .address = symbol.address,
+          .symbol = request.name(),
+          .address = address,
           .array = CastArray(array, dtype, request.path())};
 }
 
-ArrayDump PrepareDump(const std::string& text, const Program& program, const NodeConfig& config,
+ArrayDump PrepareDump(const std::string& text, const Program& program, const Machine& machine,
                       const std::vector<ArrayLoad>& loads) {
-  const Request request("--dump", "SYMBOL[:DTYPE[:SHAPE]]=F.npy", 3, text);
+  const Request request("--dump", kDumpForm, 3, text);
   std::optional<DType> dtype = request.ParseDType();
   std::optional<Shape> shape = request.ParseShape();
   const Symbol symbol = program.RequireSymbol(request.name());
   if (symbol.size == 0 && !shape) request.Refuse("the symbol has no size, so it needs a SHAPE");
 
-  const auto load = std::ranges::find(loads, symbol.address, &ArrayLoad::address);
+  const auto load = std::ranges::find(loads, request.name(), &ArrayLoad::symbol);
   if (load != loads.end() && dtype.value_or(load->array.dtype) == load->array.dtype) {
     dtype = load->array.dtype;
     if (!shape) shape = load->array.shape;
@@ -161,9 +173,8 @@ ArrayDump PrepareDump(const std::string& text, const Program& program, const Nod
   const std::optional<std::uint64_t> bytes = ArrayBytes(*dtype, *shape);
   if (!bytes) request.Refuse("the shape is too large");
   if (symbol.size != 0 && *bytes != symbol.size) request.RefuseSize(symbol, *dtype, *shape, *bytes);
-  request.RequireInSram(config, symbol.address, *bytes);
   return {.path = request.path(),
-          .address = symbol.address,
+          .address = request.Locate(machine, symbol, *bytes),
           .bytes = *bytes,
           .dtype = *dtype,
           .shape = *shape};

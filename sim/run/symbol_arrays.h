@@ -5,14 +5,19 @@
 #include <string>
 #include <vector>
 
-#include "sim/machine/node_config.h"
+#include "sim/machine/machine.h"
 #include "sim/machine/program.h"
 #include "sim/npy/npy.h"
 
 namespace d1::sim {
 
+inline constexpr const char* kLoadForm = "SYMBOL[@X,Y][:DTYPE]=F.npy";
+inline constexpr const char* kDumpForm = "SYMBOL[@X,Y][:DTYPE[:SHAPE]]=F.npy";
+
+// Addresses are as Machine::Write and Machine::Read take them.
 struct ArrayLoad {
   std::string path;
+  std::string symbol;
   std::uint64_t address = 0;
   NpyArray array;  // As the symbol will hold it.
 };
@@ -26,9 +31,9 @@ struct ArrayDump {
 };
 
 // Each takes an option's value and the loads so far, and throws BadInput for whatever is wrong.
-ArrayLoad PrepareLoad(const std::string& text, const Program& program, const NodeConfig& config,
+ArrayLoad PrepareLoad(const std::string& text, const Program& program, const Machine& machine,
                       const std::vector<ArrayLoad>& loads);
-ArrayDump PrepareDump(const std::string& text, const Program& program, const NodeConfig& config,
+ArrayDump PrepareDump(const std::string& text, const Program& program, const Machine& machine,
                       const std::vector<ArrayLoad>& loads);
 
 // The contents of the dump's file, given those of its symbol.
