@@ -4,3 +4,4 @@ add_library(d1_lockstep STATIC access_order.cpp checker.cpp interrupt_checker.cp
             mesh/target_checker.cpp)
 target_link_libraries(d1_lockstep PUBLIC d1_golden)
 add_subdirectory(ttp)
+add_subdirectory(edge)

@@ -1,5 +1,5 @@
-set(generator assembler compute_snippets custom_snippets elf_image random_program system_snippets
-              thread_writer)
+set(generator assembler compute_snippets custom_snippets dma_snippets elf_image random_program
+              system_snippets thread_writer)
 list(TRANSFORM generator REPLACE ".+" "generator/\\0.cpp")
 add_library(d1_generator STATIC EXCLUDE_FROM_ALL ${generator})
 target_compile_options(d1_generator PRIVATE -O1)

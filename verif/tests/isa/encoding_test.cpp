@@ -94,6 +94,10 @@ TEST(Encoding, CustomInstructionsHaveTheManualsFields) {
   EXPECT_EQ(text(2, 9, 10, 11, 12), "cvt.narrow.sr a0, fa1, a2, cf8_143");
   EXPECT_EQ(text(3, 4, 10, 11, 12), "cvt.widen fa0, a1, a2, uhp");
   EXPECT_EQ(text(4, 6, 0, 11, 12), "mx.mul a1, a2");
+  EXPECT_EQ(text(1, 3, 0, 11, 12), "sem.reach a1, a2");
+  EXPECT_EQ(text(5, 0, 0, 11, 12), "dma.addr a1, a2");
+  EXPECT_EQ(text(5, 3, 0, 11, 12), "dma.copy a1, a2");
+  EXPECT_EQ(text(5, 4, 0, 11, 12), "dma.list a1, a2");
 
   EXPECT_EQ(text(0, 1, 1, 0, 0), ".word 0x0200008b") << "a field that is left out must be 0";
   EXPECT_EQ(text(4, 3, 0, 0, 1), ".word 0x0610400b");

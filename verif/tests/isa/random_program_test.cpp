@@ -57,12 +57,15 @@ struct TrapCollector : golden::Node::Listener {
       causes.insert(step.cause);
       if (step.cause == golden::cause::kMatrixRefused) {
         refusals.insert(step.value);
+      } else if (step.cause == golden::cause::kDmaRefused) {
+        dma_refusals.insert(step.value);
       }
     }
   }
 
   std::set<std::uint64_t> causes;
   std::set<std::uint64_t> refusals;
+  std::set<std::uint64_t> dma_refusals;
 };
 
 void CompareWithQemu(const std::string& config, sim::Engine engine, unsigned programs,
@@ -88,11 +91,12 @@ TEST(Generator, ReachesEveryTrapAndEveryRefusal) {
     ASSERT_EQ(node.Run(kMaxCycles, &traps), golden::Node::Stop::kWatchedWrite)
         << SaveElf(program, index);
   }
-  EXPECT_EQ(traps.causes, (std::set<std::uint64_t>{0, 1, 2, 3, 4, 5, 6, 7, 11, 24,
-                                                   golden::cause::kSoftwareInterrupt,
-                                                   golden::cause::kTimerInterrupt}));
+  EXPECT_EQ(traps.causes, (std::set<std::uint64_t>{
+                              0, 1, 2, 3, 4, 5, 6, 7, 11, 24, 25, golden::cause::kSoftwareInterrupt,
+                              golden::cause::kTimerInterrupt, golden::cause::kDmaFaultInterrupt}));
   EXPECT_EQ(traps.refusals, (std::set<std::uint64_t>{0x01, 0x02, 0x11, 0x12, 0x13, 0x21, 0x22, 0x23,
                                                      0x31, 0x32, 0x33, 0x34, 0x41, 0x43}));
+  EXPECT_EQ(traps.dma_refusals, (std::set<std::uint64_t>{0x01, 0x11, 0x21, 0x31, 0x41, 0x51}));
 }
 
 class RandomPrograms : public testing::TestWithParam<std::string> {

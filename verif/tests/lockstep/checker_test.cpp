@@ -4,14 +4,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <functional>
 #include <string>
 
 #include "verif/golden/csr_numbers.h"
-#include "verif/golden/step.h"
+#include "verif/golden/timer.h"
 #include "verif/tests/isa/generator/assembler.h"
 #include "verif/tests/isa/generator/random_program.h"
-#include "verif/tests/lockstep/ideal_node.h"
+#include "verif/tests/lockstep/tampering.h"
 #include "verif/tests/support/environment.h"
 
 namespace d1::test {
@@ -26,136 +25,12 @@ using lockstep::kReadLoad0;
 using lockstep::kWriteHost;
 using lockstep::kWriteStore;
 using testing::HasSubstr;
-using Records = lockstep::CycleRecords;
-using Tamper = std::function<void(Records&)>;
-
-constexpr golden::Config kConfig = {.threads = 2, .sram_bytes = 256 * 1024, .line_bytes = 16};
-constexpr Reg kA0 = 10;
-constexpr Reg kA1 = 11;
-constexpr Reg kA2 = 12;
-constexpr Reg kFa0 = 42;
-constexpr std::uint64_t kData = kSramBase + 0x1000;
-constexpr std::uint64_t kResult = kSramBase + 0x2000;
-
-// The checker's message, or nothing if it has no complaint.
-std::string Complaint(const std::vector<std::uint8_t>& memory, unsigned boot_threads,
-                      unsigned cycles, const Tamper& tamper) {
-  IdealNode node(kConfig);
-  lockstep::Checker checker(kConfig);
-  const auto tick = [&] {
-    Records records = node.Tick();
-    tamper(records);
-    checker.Check(records);
-  };
-  try {
-    checker.ExpectHostWrite(kSramBase, memory);
-    for (node.HostWrite(kSramBase, memory); node.HostBusy();) {
-      tick();
-    }
-    golden::Boot(node.state(), (1 << boot_threads) - 1, kSramBase);
-    checker.Boot((1 << boot_threads) - 1, kSramBase);
-    for (unsigned cycle = 0; cycle < cycles; ++cycle) {
-      tick();
-    }
-  } catch (const lockstep::Mismatch& mismatch) {
-    return mismatch.what();
-  }
-  return "";
-}
-
 TEST(Checker, AcceptsFaultlessRecordsOfRandomPrograms) {
   for (unsigned index = 0; index < 8; ++index) {
     const RandomProgram program = GenerateProgram({.seed = Seed() * 1000 + index, .threads = 2});
     EXPECT_EQ(Complaint(program.memory, program.boot_threads, 30'000, [](Records&) {}), "");
   }
 }
-
-// Applies `tamper` to the cycles in which `op` retires or traps.
-Tamper At(Op op, const Tamper& tamper) {
-  return [=](Records& records) {
-    if (records.retired != 0 && golden::Decode(records.retire[0].instruction).op == op) {
-      tamper(records);
-    }
-  };
-}
-
-// Drops every retirement from `op` on.
-Tamper HangAt(Op op, Activity activity) {
-  return [=, hung = false](Records& records) mutable {
-    At(op, [&](Records&) { hung = true; })(records);
-    if (hung) {
-      records.retired = 0;
-      records.threads[0].activity = activity;
-    }
-  };
-}
-
-class Tampering : public testing::Test {
- protected:
-  // Ends the program, checks that it passes untouched, and runs it with the tampered records.
-  std::string With(const Tamper& tamper) {
-    EXPECT_EQ(Untouched(), "");
-    return Complaint(Image(), 1, kCycles, tamper);
-  }
-
-  std::string Untouched() {
-    return Complaint(Image(), 1, kCycles, [](Records&) {});
-  }
-
-  void Apply(Op op, std::uint64_t rs1, std::uint64_t rs2) {
-    code_.LoadImmediate(kA0, rs1);
-    code_.LoadImmediate(kA1, rs2);
-    code_.R(op, kZero, kA0, kA1);
-  }
-
-  void Store(Op op, std::uint64_t address, std::uint64_t value) {
-    code_.LoadImmediate(kA0, address);
-    code_.LoadImmediate(kA1, value);
-    code_.S(op, kA1, kA0, 0);
-  }
-
-  void SetCsr(unsigned number, std::uint64_t value) {
-    code_.LoadImmediate(kA0, value);
-    code_.I(kCsrrw, kZero, kA0, number);
-  }
-
-  // Later traps skip to the end of the program.
-  void CatchTraps() {
-    code_.LoadAddress(kA0, end_);
-    code_.I(kCsrrw, kZero, kA0, csr::kMtvec);
-  }
-
-  // A column of 32 ones, in FP32, 32 bytes apart, which posts semaphore 5.
-  void QueueProduct(std::uint64_t result = kResult) {
-    constexpr std::uint64_t kBf16One = 0x3F80;
-    Store(kSh, kData, kBf16One);
-    Apply(kMxA, kData, 0);
-    Apply(kMxB, kData, 0);
-    Apply(kMxC, result, 32);
-    Apply(kMxShape, 1ULL << 32 | 32, 1);
-    Apply(kMxMul, 5ULL << 32, 5);
-  }
-
-  Assembler code_;
-
- private:
-  static constexpr unsigned kCycles = 5000;  // Past every time limit.
-
-  [[nodiscard]] std::vector<std::uint8_t> Image() const {
-    Assembler code = code_;
-    code.Bind(end_);
-    code.R(kThreadStop);
-    return code.Finish();
-  }
-
-  Assembler::Label end_ = code_.NewLabel();
-};
-
-// The message that the checker gives once `statement` has spoiled the records `r` of some cycles.
-#define EXPECT_ALWAYS(statement, text) \
-  EXPECT_THAT(With([](Records& r) { statement; }), HasSubstr(text))
-#define EXPECT_AT(op, statement, text) \
-  EXPECT_THAT(With(At(op, [](Records& r) { statement; })), HasSubstr(text))
 
 TEST_F(Tampering, WithARetirement) {
   code_.LoadImmediate(kA0, 5);
@@ -295,7 +170,7 @@ TEST_F(Tampering, WithAnInterrupt) {
   EXPECT_ALWAYS(r.threads[1].mip = golden::irq::kTimer, "mip.MTIP, 17 cycles ago: expected 0");
   EXPECT_AT(kCsrrsi, r.threads[1].mip = golden::irq::kSoftware, "mip.MSIP, 17 cycles ago");
   EXPECT_ALWAYS(r.threads[0].mip |= 2, "mip: expected 0x0, actual 0x2");
-  EXPECT_ALWAYS(r.threads[0].mip = 0, "interrupt with mip 0x0, mie 0x10088 and mstatus.MIE 1");
+  EXPECT_ALWAYS(r.threads[0].mip = 0, "interrupt with mip 0x0, mie 0x30088 and mstatus.MIE 1");
   EXPECT_ALWAYS(r.system[0].mcause |= r.system[0].mcause >> 61,
                 "mcause: expected 0x8000000000000003");
 }

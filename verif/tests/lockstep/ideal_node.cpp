@@ -15,7 +15,6 @@ using golden::kSramBase;
 using golden::Op;
 using lockstep::Activity;
 using lockstep::CycleRecords;
-using lockstep::LineRecord;
 using Mode = golden::Thread::Mode;
 
 bool IsLate(Op op) {
@@ -25,14 +24,14 @@ bool IsLate(Op op) {
 }  // namespace
 
 void IdealNode::HostWrite(std::uint64_t address, std::span<const std::uint8_t> bytes) {
-  AppendLines(host_writes_, address, bytes);
+  AppendLines(state_, host_writes_, address, bytes);
 }
 
 CycleRecords IdealNode::Tick() {
   CycleRecords records;
   records.late = std::exchange(late_, {});
   for (golden::Thread& thread : state_.threads) {
-    thread.mip = state_.timer.Pending(thread.id);
+    thread.mip = golden::PendingInterrupts(state_, thread);
     golden::WakeIfDue(thread);
     const Activity started = thread.mode == Mode::kRunning ? Activity::kUnit : Activity::kAsleep;
     records.threads[thread.id].activity =
@@ -45,10 +44,13 @@ CycleRecords IdealNode::Tick() {
     Step(thread, records);
   }
   if (HostBusy()) {
-    records.writes[lockstep::kWriteHost] = WriteLine(host_writes_);
+    records.writes[lockstep::kWriteHost] = WriteLine(state_, host_writes_);
   } else if (!state_.matrix_queue.empty()) {
     StepMxu(records);
+  } else {
+    dma_.Tick(records);
   }
+  records.mesh.route = std::exchange(state_.last_route, {});
 
   for (golden::Thread& thread : state_.threads) {
     if (const Activity activity = records.threads[thread.id].activity;
@@ -66,7 +68,7 @@ void IdealNode::Step(golden::Thread& thread, CycleRecords& records) {
   const std::uint64_t word_before =
       state_.sram.Contains(word, 8) ? state_.sram.Load<std::uint64_t>(word) : 0;
   if (state_.sram.Contains(thread.pc, 4)) {
-    records.reads[lockstep::kReadFetch] = ReadLine(thread.pc);
+    records.reads[lockstep::kReadFetch] = ReadLine(state_, thread.pc);
   }
 
   const Effects step = golden::DueInterrupts(thread) != 0 ? golden::TakeInterrupt(thread)
@@ -105,52 +107,22 @@ void IdealNode::StepMxu(CycleRecords& records) {
     const golden::MatrixResult result = golden::ComputeMatrixCommand(command, state_.sram.bytes());
     const golden::ByteRows& c = command.c.bytes;
     for (std::uint64_t row = 0; row < c.rows; ++row) {
-      AppendLines(mxu_writes_, c.RowAddress(row),
+      AppendLines(state_, mxu_writes_, c.RowAddress(row),
                   std::span(result.c).subspan(row * c.row_bytes, c.row_bytes));
     }
     if (command.a.bytes.rows != 0) {
-      records.reads[lockstep::kReadLoad0] = ReadLine(command.a.bytes.address);
+      records.reads[lockstep::kReadLoad0] = ReadLine(state_, command.a.bytes.address);
     }
     mxu_flags_ = result.flags;
     mxu_busy_ = true;
   } else if (!mxu_writes_.empty()) {
-    records.writes[lockstep::kWriteStore] = WriteLine(mxu_writes_);
+    records.writes[lockstep::kWriteStore] = WriteLine(state_, mxu_writes_);
   } else {
     const auto semaphore = static_cast<std::uint8_t>(state_.matrix_queue.front().semaphore);
     records.completion = {true, semaphore, mxu_flags_};
     golden::CompleteProduct(state_, mxu_flags_);
     mxu_busy_ = false;
   }
-}
-
-void IdealNode::AppendLines(Lines& lines, std::uint64_t address,
-                            std::span<const std::uint8_t> bytes) const {
-  for (std::size_t index = 0; index < bytes.size(); ++index) {
-    const unsigned lane = (address + index) % state_.config.line_bytes;
-    if (index == 0 || lane == 0) {
-      lines.push_back({true, static_cast<std::uint32_t>(address + index - lane - kSramBase)});
-    }
-    lines.back().mask |= 1ULL << lane;
-    lines.back().data[lane] = bytes[index];
-  }
-}
-
-LineRecord IdealNode::ReadLine(std::uint64_t address) const {
-  const unsigned size = state_.config.line_bytes;
-  Lines lines;
-  AppendLines(lines, address / size * size, state_.sram.Read(address / size * size, size));
-  return lines.front();
-}
-
-LineRecord IdealNode::WriteLine(Lines& lines) {
-  const LineRecord line = lines.front();
-  lines.pop_front();
-  for (unsigned lane = 0; lane < state_.config.line_bytes; ++lane) {
-    if ((line.mask >> lane & 1) != 0) {
-      state_.sram.Write(kSramBase + line.offset + lane, std::span(line.data).subspan(lane, 1));
-    }
-  }
-  return line;
 }
 
 }  // namespace d1::test

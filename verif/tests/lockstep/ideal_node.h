@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 
 #include "verif/golden/effects.h"
 #include "verif/golden/state.h"
 #include "verif/lockstep/records.h"
+#include "verif/tests/lockstep/ideal_dma.h"
+#include "verif/tests/lockstep/ideal_lines.h"
 
 namespace d1::test {
 
@@ -26,13 +27,8 @@ class IdealNode {
   golden::State& state() { return state_; }
 
  private:
-  using Lines = std::deque<lockstep::LineRecord>;
-
   void Step(golden::Thread& thread, lockstep::CycleRecords& records);
   void StepMxu(lockstep::CycleRecords& records);
-  void AppendLines(Lines& lines, std::uint64_t address, std::span<const std::uint8_t> bytes) const;
-  lockstep::LineRecord ReadLine(std::uint64_t address) const;
-  lockstep::LineRecord WriteLine(Lines& lines);
 
   golden::State state_;
   unsigned turn_ = 0;
@@ -41,6 +37,7 @@ class IdealNode {
   bool mxu_busy_ = false;
   Lines mxu_writes_;
   std::uint8_t mxu_flags_ = 0;
+  IdealDma dma_{state_};
 };
 
 }  // namespace d1::test

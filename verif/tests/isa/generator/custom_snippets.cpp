@@ -49,6 +49,7 @@ void ThreadWriter::Semaphores() {
     const std::uint64_t number = ignored_bits << 5 | layout::PrivateSemaphore(thread_);
     const std::uint32_t amount = dice_.Integer();
     Apply(kSemPost, number, amount);
+    Apply(kSemReach, number, amount - dice_.Pick({0U, 1U, 0x7FFF'FFFFU}) + (ignored_bits << 32));
     return Apply(kSemWait, number, ignored_bits << 32 | amount);
   }
   if (dice_.OneIn(2)) {

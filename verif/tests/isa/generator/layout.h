@@ -30,7 +30,7 @@ constexpr std::uint64_t ThreadData(unsigned thread) { return ThreadStart(thread)
 // The semaphores that belong to a thread, and those that any thread may change.
 constexpr unsigned BarrierSemaphore(unsigned thread) { return thread; }
 constexpr unsigned PrivateSemaphore(unsigned thread) { return 8 + thread; }
-constexpr unsigned MatrixSemaphore(unsigned thread) { return 16 + thread; }
+constexpr unsigned MatrixSemaphore(unsigned thread) { return 16 + thread; }  // DMA too.
 inline constexpr unsigned kFirstFreeSemaphore = 24;
 
 }  // namespace d1::test::layout

@@ -38,6 +38,9 @@ void ThreadWriter::Csr() {
   if (dice_.OneIn(2) && in.op != kCsrrw && in.op != kCsrrwi) {
     in.rs1 = kZero;
   }
+  if (in.imm == csr::kMeshRoute) {  // An odd x leaves the way to this node itself.
+    return code_.I(dice_.Pick({kCsrrw, kCsrrs}), in.rd, Holding(dice_.Integer() | 1), in.imm);
+  }
   // The program lives by these, so it puts them back with interrupts held off.
   const bool vital = in.imm == csr::kMtvec || in.imm == csr::kMstatus || in.imm == csr::kMie ||
                      in.imm == csr::kFrm || in.imm == csr::kFcsr;
@@ -126,7 +129,7 @@ void ThreadWriter::BadJump() {
 void ThreadWriter::IllegalEncoding() {
   std::uint32_t bits = 0;
   do {
-    bits = golden::Encode(WithRandomOperands(dice_.Among(kLui, kMxMul)));
+    bits = golden::Encode(WithRandomOperands(dice_.Among(kLui, kDmaList)));
     bits ^= dice_.OneIn(8) ? dice_.Bits() : 1U << dice_.Below(32);
   } while (golden::Decode(bits).op != kIllegal || golden::DecodeVector(bits) != nullptr);
   code_.Word(bits);

@@ -17,7 +17,7 @@ using enum golden::Op;
 using golden::kFirstFloatRegister;
 
 constexpr unsigned kDeepestSnippet = 3;
-constexpr unsigned kInterruptCauses = 17;
+constexpr unsigned kInterruptCauses = 18;
 
 }  // namespace
 
@@ -91,6 +91,7 @@ void ThreadWriter::TrapHandler() {
   code_.Bind(interrupt);
   code_.LoadImmediate(handler_a_, golden::kMsipAddress + 4 * thread_);
   code_.S(kSw, kZero, handler_a_, 0);
+  code_.I(kCsrrw, kZero, kZero, csr::kDmaFault);
   ArmTimer(handler_a_, handler_b_, dice_.Between(300, 1500));
   code_.R(kMret);
 }
@@ -151,6 +152,8 @@ void ThreadWriter::Snippet() {
       {&Writer::FailedStart, 2, kNodeOnly},
       {&Writer::Products, 2, kNodeOnly | kLong},
       {&Writer::RefusedProduct, 2, kNodeOnly | kLong},
+      {&Writer::Copies, 3, kNodeOnly | kLong},
+      {&Writer::RefusedCopy, 2, kNodeOnly | kLong},
   });
   static constexpr unsigned kTotalWeight =
       std::accumulate(kKinds.begin(), kKinds.end(), 0U,

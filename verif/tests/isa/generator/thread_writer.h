@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "verif/golden/dma/descriptor.h"
 #include "verif/golden/matrix.h"
 #include "verif/tests/isa/generator/assembler.h"
 #include "verif/tests/isa/generator/dice.h"
@@ -82,6 +84,13 @@ class ThreadWriter {
   void RefusedProduct();
   std::uint64_t ChooseProduct(golden::MatrixRegisters& registers, unsigned source, unsigned result);
   void QueueProduct(const golden::MatrixRegisters& registers, std::uint64_t mode);
+
+  // dma_snippets.cpp
+  void Copies();
+  void RefusedCopy();
+  golden::Descriptor ChooseCopy();
+  void QueueCopy(const golden::Descriptor& descriptor);
+  std::uint32_t Embed(std::span<const std::uint32_t> words, unsigned alignment);
 
   const ProgramOptions& options_;
   const unsigned thread_;
