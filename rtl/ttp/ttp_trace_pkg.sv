@@ -3,9 +3,9 @@
 package ttp_trace_pkg;
   import ttp_port_pkg::*;
 
-  // A beat that moves at the end of this cycle.
   typedef struct packed {
-    logic         moves;
+    logic         valid;
+    logic         moves;  // At the end of this cycle.
     logic         last;
     logic [63:0]  keep;
     logic [511:0] data;
@@ -21,6 +21,7 @@ package ttp_trace_pkg;
     // Inputs that depend on timing.
     logic [31:0] now;           // TIME, as it was when the step read its link.
     logic        fits;          // The receive queue, or the buffer of other frames, had room.
+    logic        addressed;     // CONTROL and NODE did not turn the frame away.
     logic        drained;       // May be low for a drained link while its channel has payloads.
     logic        control_room;  // Fewer than 64 frames other than PAYLOAD are waiting.
     logic        status_spare;  // The status queue is less than half full.
@@ -60,6 +61,7 @@ package ttp_trace_pkg;
     channel_t          receive_channel;
     receive_user_t     receive_user;
     logic [2:0]        receive_channels;
+    logic              status_valid;
     logic              status_moves;
     status_t           status;
   } trace_t;
