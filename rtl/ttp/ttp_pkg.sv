@@ -12,6 +12,7 @@ package ttp_pkg;
   localparam int unsigned InnerLengthBias = 26;
   localparam int unsigned PageBytes = 256;
   localparam int unsigned Ways = 4;
+  localparam int unsigned MaxArrivals = 4;  // Whole frames that may await their step.
 
   typedef logic [31:0] id_t;
   typedef logic [31:0] ticks_t;
@@ -103,7 +104,8 @@ package ttp_pkg;
     peer_t        source_node;
     peer_t        destination_node;
     logic [15:0]  inner_length;
-    logic [7:0]   opcode;
+    logic [1:0]   above_opcode;
+    logic [5:0]   opcode;
     logic [7:0]   channel;
     logic [63:0]  reserved;
     id_t          tx_id;
@@ -131,7 +133,15 @@ package ttp_pkg;
     frame_t     frame;
     length_t    length;
     logic       stored;   // Its payload is in the receive queue, and awaits a verdict.
+    logic       passed;   // It is of another EtherType, and went to that port.
   } arrival_t;
+
+  typedef struct packed {
+    logic    accepts;
+    key_t    key;
+    length_t length;
+    logic    first;
+  } verdict_t;
 
   // A part of a message that lies in the replay SRAM.
   typedef struct packed {
