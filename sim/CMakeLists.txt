@@ -1,4 +1,4 @@
-foreach(folder support machine npy run matmul convert ttp bench)
+foreach(folder support edge machine npy run matmul convert ttp bench)
   add_subdirectory(${folder})
 endforeach()
 

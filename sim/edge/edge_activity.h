@@ -1,0 +1,70 @@
+// What the edge is in the middle of, as its ports show it. It judges nothing.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "verif/lockstep/edge/record.h"
+
+namespace d1::sim {
+
+class Statistics;
+
+class EdgeActivity {
+ public:
+  // A peer and a channel.
+  using LinkName = std::pair<std::uint32_t, unsigned>;
+
+  void Step(const lockstep::edge::Record& record);
+
+  // Whether a request of this chip's, or of a peer's, is unanswered.
+  [[nodiscard]] bool busy() const { return asked_ != 0 || serving_ != 0; }
+  // Whether the endpoint holds bytes that no peer has acknowledged.
+  [[nodiscard]] bool unacknowledged() const { return !unacknowledged_.empty(); }
+  // A plain stream that has such bytes, if any does.
+  [[nodiscard]] std::optional<LinkName> UnacknowledgedStream() const;
+  // The plain stream that last lost data.
+  std::optional<LinkName> TakeLostStream() { return std::exchange(lost_stream_, std::nullopt); }
+  // A plain stream that has timed out twice, with nothing acknowledged in between.
+  [[nodiscard]] const std::optional<LinkName>& dead_stream() const { return dead_stream_; }
+  // Whether the program keeps reading the mailbox's register, and finds it empty.
+  [[nodiscard]] bool polls_mailbox() const { return cycle_ < polls_until_; }
+
+  // Cycles since anything moved.
+  [[nodiscard]] std::uint64_t quiet_cycles() const { return cycle_ - moved_cycle_; }
+  [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
+  // The tick of the last payload or acknowledgement of new bytes.
+  [[nodiscard]] std::uint64_t heard_tick() const { return heard_tick_; }
+  // The tick of the last access for a peer, or of the last acknowledgement of a stream's bytes.
+  [[nodiscard]] std::uint64_t useful_tick() const { return useful_tick_; }
+
+  void AddStatistics(Statistics* statistics) const;
+
+ private:
+  void TakeFlitIn(const golden::Link& in);
+  void TakeFlitOut(const golden::Link& out);
+  void TakeStatus(const golden::ttp::Status& status);
+
+  std::uint64_t cycle_ = 0;
+  std::uint64_t ticks_ = 0;
+  std::uint64_t moved_cycle_ = 0;
+  std::uint64_t heard_tick_ = 0;
+  std::uint64_t useful_tick_ = 0;
+  std::uint64_t polls_until_ = 0;
+  unsigned asked_ = 0;
+  unsigned serving_ = 0;
+  bool carries_ = true;
+  bool mailbox_full_ = false;
+  std::map<LinkName, std::uint64_t> unacknowledged_;
+  std::set<LinkName> timed_out_;
+  std::optional<LinkName> lost_stream_;
+  std::optional<LinkName> dead_stream_;
+  std::uint64_t requests_sent_ = 0;
+  std::uint64_t requests_served_ = 0;
+  std::uint64_t requests_failed_ = 0;
+};
+
+}  // namespace d1::sim
