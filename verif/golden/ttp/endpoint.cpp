@@ -12,7 +12,7 @@ void Endpoint::Step(Link& link, const Circumstances& circumstances, Action actio
   LinkMachine machine(link, registers_, circumstances);
   action(machine);
   held_pages_ += link.pages;
-  const unsigned free_pages = (sizes_.replay_bytes / kPageBytes) - 1 - held_pages_;
+  const unsigned free_pages = (sizes_.replay_bytes / kPageBytes) - held_pages_;
   link.full = link.held.size() >= registers_[reg::kWindow] ||
               (link.pages > 0 && link.pages >= free_pages) || link.wants_close;
   full_links_[link.channel] += link.full ? 1 : 0;
@@ -48,7 +48,7 @@ std::optional<unsigned> Endpoint::StepFrame(WireFrame wire_frame,
   Frame frame = Decode(wire_frame.bytes).value();
   std::optional<unsigned> entry = table_.Find(frame.source, frame.channel);
   if (!entry && frame.opcode == Opcode::kOpen) {
-    entry = Allocate(frame.source, frame.channel, circumstances.now).way;
+    entry = Allocate(frame.source, frame.channel).way;
     if (!entry) {
       Emit({frame.source, registers_[reg::kNode], Opcode::kOpenNack, frame.channel, 0, frame.tx_id},
            circumstances);
@@ -66,10 +66,10 @@ std::optional<unsigned> Endpoint::StepFrame(WireFrame wire_frame,
 std::optional<unsigned> Endpoint::StepPiece(const Circumstances& circumstances) {
   Piece& piece = cutter_.pieces().front();
   const bool doomed = piece.channel >= kChannels || sending_.broken;
-  std::optional<unsigned> entry = table_.Find(piece.peer, piece.channel);
+  std::optional<unsigned> entry = doomed ? std::nullopt : table_.Find(piece.peer, piece.channel);
   bool room_is_coming = false;
   if (!entry && !doomed) {
-    const LinkTable::Room room = Allocate(piece.peer, piece.channel, circumstances.now);
+    const LinkTable::Room room = Allocate(piece.peer, piece.channel);
     entry = room.way;
     room_is_coming = room.coming;
   }
@@ -129,10 +129,9 @@ bool Endpoint::Drained(const Link& link) const {
   return tickets_[link.channel] - outputs_.receive[link.channel].size() >= link.last_ticket;
 }
 
-LinkTable::Room Endpoint::Allocate(std::uint32_t peer, unsigned channel, std::uint32_t now) {
+LinkTable::Room Endpoint::Allocate(std::uint32_t peer, unsigned channel) {
   const LinkTable::Room room =
-      table_.FindRoom(table_.SetOf(peer, channel), now, registers_[reg::kQuarantine],
-                      registers_[Counter::kEvictions]);
+      table_.FindRoom(table_.SetOf(peer, channel), registers_[Counter::kEvictions]);
   if (room.way) table_[*room.way] = {.used = true, .peer = peer, .channel = channel};
   victim_ = room.victim;
   return room;

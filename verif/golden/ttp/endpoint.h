@@ -76,7 +76,7 @@ class Endpoint {
   };
 
   // Gives a link that is not in the table a way, or else chooses a victim.
-  LinkTable::Room Allocate(std::uint32_t peer, unsigned channel, std::uint32_t now);
+  LinkTable::Room Allocate(std::uint32_t peer, unsigned channel);
   template <typename Action>
   void Step(Link& link, const Circumstances& circumstances, Action action);
   void Emit(Frame frame, const Circumstances& circumstances);

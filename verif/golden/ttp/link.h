@@ -59,8 +59,10 @@ struct Link {
   bool wants_close = false;
   bool expiring = false;
   bool postponed = false;
+  bool lingers = false;
 
-  [[nodiscard]] bool Vacant() const { return state == State::kClosed && !waiting; }
+  [[nodiscard]] bool Ended() const { return state == State::kClosed && !waiting; }
+  [[nodiscard]] bool Vacant() const { return Ended() && !lingers; }
   // Whether a turn would send something.
   [[nodiscard]] bool WantsTurn() const;
 };

@@ -10,6 +10,7 @@ namespace {
 constexpr unsigned kIdReach = 65'535;
 constexpr std::uint32_t kLateOpenReach = 1 << 28;
 constexpr unsigned kMostAwaited = 1023;
+constexpr unsigned kMostRetries = 65'535;  // As a limit, none.
 
 constexpr unsigned Less(unsigned value, unsigned amount) { return value - std::min(value, amount); }
 
@@ -44,7 +45,7 @@ void LinkMachine::Take(Piece piece) {
     link_.held.push_back(std::move(piece.bytes));
   }
   link_.wants_close |= piece.last && piece.close;
-  if (link_.Vacant()) {
+  if (link_.Ended()) {
     Start();
     link_.waiting = true;
   }
@@ -74,6 +75,8 @@ void LinkMachine::Visit() {
     if (Age() < registers_[In(State::kClosed) ? reg::kTimeout : reg::kPause]) return;
     link_.paused = false;
     link_.stamp = circumstances_.now;
+  } else if (link_.Ended()) {
+    if (Age() >= registers_[reg::kQuarantine]) link_.lingers = false;
   } else if (In(State::kOpenSent)) {
     if (Timeout()) Send(Opcode::kOpen, link_.oldest - 1, 0);
   } else if (In(State::kCloseSent)) {
@@ -150,8 +153,7 @@ void LinkMachine::OnOpen(std::uint32_t t, std::uint32_t r) {
   } else if (late) {
     registers_.Count(Counter::kLateOpens);
   } else if (In(State::kOpenSent)) {
-    Learn(t);
-    link_.tesla = tesla;
+    LearnOpen(t, tesla);
     Send(Opcode::kOpenAck, link_.oldest, t);
   } else if ((In(State::kCloseSent) || In(State::kCloseReceived)) && link_.flown == 0) {
     if (!circumstances_.drained) return Send(Opcode::kOpenNack, 0, t);
@@ -239,7 +241,7 @@ bool LinkMachine::OnCloseNack(std::uint32_t t, std::uint32_t r) {
 }
 
 void LinkMachine::OnPayload(std::uint32_t t, Bytes bytes) {
-  if (!Established()) return Send(Opcode::kNackNoLink, link_.Vacant() ? 0 : 1, t);
+  if (!Established()) return Send(Opcode::kNackNoLink, link_.Ended() ? 0 : 1, t);
   const bool holds_timer = link_.flown == 0 && (!In(State::kCloseSent) || link_.awaited > 0);
   if (Old(t)) {
     registers_.Count(Counter::kDuplicates);
@@ -309,6 +311,12 @@ void LinkMachine::Learn(std::uint32_t id) {
   link_.known = link_.live = true;
 }
 
+void LinkMachine::LearnOpen(std::uint32_t t, bool tesla) {
+  Learn(t);
+  link_.tesla = tesla;
+  link_.lingers = true;
+}
+
 void LinkMachine::Accept(std::uint32_t t, std::uint32_t r, bool tesla) {
   if (tesla) {
     link_.oldest = std::max<std::uint32_t>(r, 1) + 1;
@@ -316,8 +324,7 @@ void LinkMachine::Accept(std::uint32_t t, std::uint32_t r, bool tesla) {
     Start();
   }
   Reset();
-  Learn(t);
-  link_.tesla = tesla;
+  LearnOpen(t, tesla);
   link_.state = State::kOpenReceived;
 }
 
@@ -337,7 +344,8 @@ void LinkMachine::Acknowledge(unsigned count) {
 
 void LinkMachine::Reset() {
   link_.flown = link_.sent = link_.excused = link_.awaited = 0;
-  link_.live = link_.tesla = link_.waiting = link_.paused = link_.expiring = false;
+  link_.live = link_.tesla = link_.waiting = link_.paused = false;
+  link_.expiring = link_.postponed = false;
   RestartTimer();
   link_.state = State::kClosed;
 }
@@ -375,7 +383,7 @@ void LinkMachine::Finish() {
 void LinkMachine::Close() {
   Send(Opcode::kClose, link_.oldest, link_.expected - 1);
   RestartTimer();
-  link_.postponed = false;
+
   link_.state = State::kCloseSent;
 }
 
@@ -402,11 +410,12 @@ void LinkMachine::GoBack(unsigned answered) {
 bool LinkMachine::Timeout() {
   if (Age() < registers_[reg::kTimeout]) return false;
   registers_.Count(Counter::kTimeouts);
-  if (link_.retries >= registers_[reg::kRetryLimit]) {
+  const unsigned limit = registers_[reg::kRetryLimit];
+  if (limit != kMostRetries && link_.retries >= limit) {
     Fail(StatusKind::kTimedOut);
     return false;
   }
-  ++link_.retries;
+  link_.retries = std::min(link_.retries + 1, kMostRetries);
   link_.stamp = circumstances_.now;
   return true;
 }

@@ -68,6 +68,7 @@ class LinkMachine {
 
   void Start();
   void Learn(std::uint32_t id);
+  void LearnOpen(std::uint32_t t, bool tesla);
   void Accept(std::uint32_t t, std::uint32_t r, bool tesla);
   void Acknowledge(unsigned count);
   void Reset();

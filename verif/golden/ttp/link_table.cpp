@@ -15,8 +15,7 @@ std::optional<unsigned> LinkTable::Find(std::uint32_t peer, unsigned channel) co
   return std::nullopt;
 }
 
-LinkTable::Room LinkTable::FindRoom(unsigned set, std::uint32_t now, std::uint32_t quarantine,
-                                    std::uint32_t evictions) const {
+LinkTable::Room LinkTable::FindRoom(unsigned set, std::uint32_t evictions) const {
   const unsigned first = kWays * set;
   for (unsigned entry = first; entry < first + kWays; ++entry) {
     if (!links_[entry].used) return {entry, false, std::nullopt};
@@ -24,10 +23,9 @@ LinkTable::Room LinkTable::FindRoom(unsigned set, std::uint32_t now, std::uint32
   bool coming = false;
   for (unsigned entry = first; entry < first + kWays; ++entry) {
     const Link& link = links_[entry];
-    const bool quarantined = link.known && now - link.stamp < quarantine;
-    if (link.Vacant() && !quarantined) return {entry, false, std::nullopt};
+    if (link.Vacant()) return {entry, false, std::nullopt};
     coming |=
-        link.Vacant() || (link.state == State::kCloseSent && link.retries == 0 && !link.postponed);
+        link.Ended() || (link.state == State::kCloseSent && link.retries == 0 && !link.postponed);
   }
   for (unsigned i = 0; i < kWays && !coming; ++i) {
     const unsigned entry = first + ((evictions + i) % kWays);

@@ -25,8 +25,7 @@ class LinkTable {
 
   [[nodiscard]] unsigned SetOf(std::uint32_t peer, unsigned channel) const;
   [[nodiscard]] std::optional<unsigned> Find(std::uint32_t peer, unsigned channel) const;
-  [[nodiscard]] Room FindRoom(unsigned set, std::uint32_t now, std::uint32_t quarantine,
-                              std::uint32_t evictions) const;
+  [[nodiscard]] Room FindRoom(unsigned set, std::uint32_t evictions) const;
 
   Link& operator[](unsigned entry) { return links_.at(entry); }
   const Link& operator[](unsigned entry) const { return links_.at(entry); }

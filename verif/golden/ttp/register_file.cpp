@@ -13,7 +13,7 @@ struct Setting {
 };
 
 constexpr std::uint32_t kMostTicks = 0x7fff'ffff;
-constexpr std::uint32_t kStartIdStep = 0x9e377;
+constexpr std::uint32_t kStartIdStep = 0x9e37;
 
 constexpr std::array<Setting, 10> kSettings{{
     {reg::kControl, 0, 0, 1},

@@ -13,6 +13,7 @@ namespace reg = golden::ttp::reg;
 namespace {
 
 constexpr std::size_t kControlFrames = 64;
+constexpr std::uint64_t kCyclesPerVisit = 80;
 // Packets or beats by which a queue's level may differ from the golden one: those in pipelines.
 constexpr std::size_t kSlack = 8;
 
@@ -127,7 +128,8 @@ void TimingChecker::EndCycle(const Record& record, bool frame_waits) {
   CheckSendRoom(record);
 
   if (record.tick && record.ready && tick_to_audit_ == 0) tick_to_audit_ = verdicts_.now();
-  if (tick_to_audit_ != 0 && verdicts_.now() - tick_to_audit_ > verdicts_.patience()) AuditVisits();
+  const std::uint64_t two_rounds = verdicts_.patience() + (2 * kCyclesPerVisit * sizes_.links);
+  if (tick_to_audit_ != 0 && verdicts_.now() - tick_to_audit_ > two_rounds) AuditVisits();
 }
 
 void TimingChecker::CheckLevel(bool claims_room, std::size_t level, std::size_t capacity,
@@ -169,7 +171,7 @@ void TimingChecker::CheckSendRoom(const Record& record) {
 void TimingChecker::AuditVisits() {
   for (unsigned entry = 0; entry < ways_.size(); ++entry) {
     if (!golden_.table()[entry].Vacant() && ways_[entry].last_attended < tick_to_audit_) {
-      verdicts_.Overdue(Name(entry), "a visit to its timer");
+      verdicts_.Overdue(Name(entry), "a visit to its timer", verdicts_.now() - tick_to_audit_);
     }
   }
   tick_to_audit_ = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "verif/golden/ttp/link.h"
 #include "verif/lockstep/mismatch.h"
 #include "verif/lockstep/reporter.h"
 
@@ -11,9 +12,9 @@ std::string LinkName(std::uint32_t peer, unsigned channel) {
   return fmt::format("peer {}, channel {}", peer, channel);
 }
 
-// A round of visits grows with the table.
+// Some waits, such as that for the tables to clear, grow with the endpoint.
 Verdicts::Verdicts(const golden::ttp::Sizes& sizes)
-    : patience_(kPatienceCycles + (kLagCycles * sizes.links)) {}
+    : patience_(kPatienceCycles + sizes.links + (sizes.replay_bytes / golden::ttp::kPageBytes)) {}
 
 void Verdicts::Fail(std::string_view where, std::string_view what, std::string_view expected,
                     std::string_view actual) const {
@@ -21,8 +22,8 @@ void Verdicts::Fail(std::string_view where, std::string_view what, std::string_v
                              now_, where, what, expected, actual));
 }
 
-void Verdicts::Overdue(std::string_view where, std::string_view what) const {
-  Fail(where, "overdue", what, fmt::format("nothing for {} cycles", patience_));
+void Verdicts::Overdue(std::string_view where, std::string_view what, std::uint64_t cycles) const {
+  Fail(where, "overdue", what, fmt::format("nothing for {} cycles", cycles));
 }
 
 }  // namespace d1::lockstep::ttp

@@ -32,10 +32,11 @@ class Verdicts {
   void Await(bool due, std::uint64_t& waited, std::string_view where, std::string_view what) const {
     waited = due ? waited + 1 : 0;
     if (waited > patience_) [[unlikely]] {
-      Overdue(where, what);
+      Overdue(where, what, waited);
     }
   }
-  [[noreturn]] void Overdue(std::string_view where, std::string_view what) const;
+  [[noreturn]] void Overdue(std::string_view where, std::string_view what,
+                            std::uint64_t cycles) const;
 
  private:
   std::uint64_t now_ = 0;
