@@ -120,7 +120,7 @@ local fields = {
   dst = ProtoField.uint24("ttpoe.dst", "Destination node"),
   node = ProtoField.uint24("ttpoe.node", "Source or destination node"),
   length = ProtoField.uint16("ttpoe.length", "Length"),
-  opcode = ProtoField.uint8("ttpoe.opcode", "Opcode", base.DEC, OPCODES),
+  opcode = ProtoField.uint8("ttpoe.opcode", "Opcode", base.DEC, OPCODES, 0x3f),
   vc = ProtoField.uint8("ttpoe.vc", "Virtual channel"),
   tx = ProtoField.uint8("ttpoe.tx", "Tx"),
   rx = ProtoField.uint8("ttpoe.rx", "Rx"),
@@ -162,7 +162,7 @@ local function dissect_transport(tvb, start, size, pinfo, root, tree)
     { f.congestion, 6, 1 }, { f.reserved, 7, 2 }, { f.extension, 9, 1 },
     { f.tx_id, 10, 4 }, { f.rx_id, 14, 4 },
   })
-  local opcode, channel = tvb(start, 1):uint(), tvb(start + 1, 1):uint()
+  local opcode, channel = tvb(start, 1):bitfield(2, 6), tvb(start + 1, 1):uint()
   local summary = string.format("%s VC=%d TxID=%d RxID=%d", OPCODES[opcode] or "Opcode " .. opcode,
     channel, tvb(start + 10, 4):uint(), tvb(start + 14, 4):uint())
   pinfo.cols.info:append(summary)
