@@ -7,7 +7,13 @@ add_library(d1_kernel_calls STATIC EXCLUDE_FROM_ALL kernel_calls.cpp vector_spee
 target_link_libraries(d1_kernel_calls PUBLIC d1_machine d1_support)
 d1_embed_program(d1_kernel_calls kernel_calls KernelCallsElf)
 
-add_executable(d1bench EXCLUDE_FROM_ALL main.cpp)
+d1_add_program(transfer_speed SOURCES ${programs}/transfer_speed.c OPTIONS -Wl,-S)
+
+add_library(d1_ttp_speed STATIC EXCLUDE_FROM_ALL ttp_speed.cpp)
+target_link_libraries(d1_ttp_speed PUBLIC d1_ttp_rig d1_wire_model)
+
+add_executable(d1bench EXCLUDE_FROM_ALL main.cpp transfer_speed.cpp)
+d1_embed_program(d1bench transfer_speed TransferSpeedElf)
 target_link_libraries(d1bench PRIVATE d1_kernel_calls d1_matmul)
 
 add_subdirectory(mesh)

@@ -1,16 +1,18 @@
-// d1bench, which `make bench` runs: the speed of the kernels on the MXU and the vector unit. Every
-// run is in lockstep, so a figure is never that of a wrong result.
+// d1bench, which `make bench` runs: the speed of the kernels on the MXU and the vector unit, and of
+// DMA. Every run is in lockstep, so a figure is never that of a wrong result.
 #include <fmt/core.h>
 
 #include <array>
 #include <cstdint>
 #include <cstdio>
-#include <exception>
 #include <random>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sim/bench/bench_main.h"
+#include "sim/bench/transfer_speed.h"
 #include "sim/bench/vector_speed.h"
 #include "sim/machine/machine.h"
 #include "sim/machine/machine_options.h"
@@ -19,7 +21,6 @@
 #include "sim/matmul/operand.h"
 #include "sim/npy/npy.h"
 #include "sim/support/command_line.h"
-#include "sim/support/error.h"
 #include "sim/support/files.h"
 #include "sim/support/statistics.h"
 
@@ -47,7 +48,7 @@ RoundedOperand RandomSquare(std::uint64_t size, golden::Format format, std::mt19
 // Returns the table's cell.
 std::string Measure(const Gemm& gemm, const MachineOptions& options, const std::string& name,
                     Statistics& report) {
-  if (!GemmFits(gemm, FindConfig(options.config))) {
+  if (!GemmFitsSram(gemm, FindConfig(options.config))) {
     return "does not fit";
   }
   std::mt19937 random(1);
@@ -86,6 +87,37 @@ Statistics MeasureGemms(const MachineOptions& options) {
   return report;
 }
 
+// From external memory, on one node and on four.
+void MeasureStreamedGemm(MachineOptions options, Statistics& report) {
+  constexpr std::uint64_t kSize = 512;
+  const Gemm gemm{.shape = {kSize, kSize, kSize}, .external = true};
+  std::mt19937 random(1);
+  const RoundedOperand a = RandomSquare(kSize, gemm.format, random);
+  const RoundedOperand b = RandomSquare(kSize, gemm.format, random);
+
+  Machine node(options);
+  const std::vector<std::uint8_t> product = RunGemm(node, gemm, a, b);
+  const std::uint64_t cycles = node.statistics().Count("kernel_cycles");
+  report.SetCount("stream_kernel_cycles", cycles);
+  report.SetReal("stream_utilization", GemmUtilisation(node));
+  fmt::print(
+      "\nBF16 GEMM of size {} from external memory\none node: {} cycles, {:.2f}% of the peak\n",
+      kSize, cycles, 100 * GemmUtilisation(node));
+  std::fflush(stdout);
+
+  options.mesh = {2, 2};
+  Machine mesh(options);
+  if (RunGemm(mesh, gemm, a, b) != product) {
+    throw std::runtime_error("the mesh's product differs from that of one node");
+  }
+  const std::uint64_t mesh_cycles = mesh.statistics().Count("kernel_cycles");
+  const double speedup = static_cast<double>(cycles) / static_cast<double>(mesh_cycles);
+  report.SetCount("mesh_kernel_cycles", mesh_cycles);
+  report.SetReal("mesh_speedup", speedup);
+  fmt::print("2 x 2:    {} cycles, {:.2f} times as fast, with the same bits\n", mesh_cycles,
+             speedup);
+}
+
 void MeasureVectorKernels(const MachineOptions& options, Statistics& report) {
   const double utilization = SgemmUtilization(options);
   report.SetReal("sgemm_utilization", utilization);
@@ -110,6 +142,8 @@ void Bench(const std::vector<std::string>& args) {
     const OutputFile report(report_path);
     Statistics figures = MeasureGemms(options);
     MeasureVectorKernels(options, figures);
+    MeasureTransfers(options, figures);
+    MeasureStreamedGemm(options, figures);
     report.Commit(figures.ToJson());
   }
 }
@@ -118,12 +152,5 @@ void Bench(const std::vector<std::string>& args) {
 }  // namespace d1::sim
 
 int main(int argc, char** argv) {
-  try {
-    d1::sim::Bench({argv + 1, argv + argc});
-    return 0;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "d1bench: {}\n", error.what());
-    const auto* known = dynamic_cast<const d1::sim::Error*>(&error);
-    return known != nullptr ? static_cast<int>(known->status()) : 1;
-  }
+  return d1::sim::BenchMain("d1bench", d1::sim::Bench, {argv + 1, argv + argc});
 }

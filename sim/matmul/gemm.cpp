@@ -12,14 +12,17 @@
 
 #include "programs/matmul.h"
 #include "sim/machine/machine.h"
+#include "sim/machine/mesh_layout.h"
 #include "sim/machine/node_config.h"
 #include "sim/machine/program.h"
 #include "sim/matmul/operand.h"
+#include "sim/npy/npy.h"
 #include "sim/support/error.h"
 #include "sw/programs/matmul_request.h"
 #include "verif/golden/formats.h"
 #include "verif/golden/matrix.h"
 #include "verif/golden/matrix_product.h"
+#include "verif/golden/mesh/address.h"
 
 namespace d1::sim {
 namespace {
@@ -40,27 +43,37 @@ golden::MatrixShape ShapeOnChip(const Gemm& gemm) {
   return gemm.shape.m == 0 || gemm.shape.n == 0 ? golden::MatrixShape{} : gemm.shape;
 }
 
+struct Room {
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
 // A, B and C lie one after another, each from the start of an SRAM line. The rows mean something
 // only if all three fit.
 struct Placement {
-  golden::ByteRows a;
-  golden::ByteRows b;
-  golden::ByteRows c;
+  Room room;
+  golden::ByteRows a{};
+  golden::ByteRows b{};
+  golden::ByteRows c{};
   ByteCount needed_bytes = 0;
-  std::uint64_t free_bytes = 0;
 
-  [[nodiscard]] bool Fits() const { return needed_bytes <= free_bytes; }
+  [[nodiscard]] bool Fits() const { return needed_bytes <= room.bytes; }
+  [[nodiscard]] bool External() const { return room.address == golden::kExternalBase; }
 };
 
 ByteCount RoundUp(ByteCount value, std::uint64_t step) { return (value + step - 1) / step * step; }
 
-Placement PlaceWithRowAlignment(const Gemm& gemm, const NodeConfig& config, unsigned alignment) {
+// Between the program and its stacks.
+Room FreeSram(const NodeConfig& config) {
   const auto first = static_cast<std::uint64_t>(
       RoundUp(MatmulProgram().RequireSymbol("_end").address, config.line_bytes));
   const std::uint64_t limit =
       kSramBase + config.sram_bytes - (config.threads * MATMUL_THREAD_BYTES);
-  Placement at;
-  at.free_bytes = limit - std::min(first, limit);
+  return {.address = first, .bytes = limit - std::min(first, limit)};
+}
+
+Placement PlaceIn(Room room, const Gemm& gemm, const NodeConfig& config, unsigned alignment) {
+  Placement at{.room = room};
   const auto append = [&](std::uint64_t rows, std::uint64_t columns, Format format,
                           bool transposed) {
     if (transposed) {
@@ -70,7 +83,7 @@ Placement PlaceWithRowAlignment(const Gemm& gemm, const NodeConfig& config, unsi
     const ByteCount stride = RoundUp(row_bytes, alignment);
     const ByteCount offset = RoundUp(at.needed_bytes, config.line_bytes);
     at.needed_bytes = offset + std::min(rows * stride, ByteCount{1} << 120);  // Never wraps.
-    return golden::ByteRows{.address = static_cast<std::uint64_t>(first + offset),
+    return golden::ByteRows{.address = static_cast<std::uint64_t>(room.address + offset),
                             .stride = static_cast<std::uint64_t>(stride),
                             .rows = row_bytes == 0 ? 0 : rows,
                             .row_bytes = static_cast<std::uint64_t>(row_bytes)};
@@ -83,17 +96,40 @@ Placement PlaceWithRowAlignment(const Gemm& gemm, const NodeConfig& config, unsi
 }
 
 // An access that straddles two lines takes two cycles, so rows are padded as far as there is room.
-Placement Place(const Gemm& gemm, const NodeConfig& config) {
+Placement PlaceInSram(const Gemm& gemm, const NodeConfig& config) {
   for (unsigned alignment = config.line_bytes;; alignment /= 2) {
-    const Placement at = PlaceWithRowAlignment(gemm, config, alignment);
+    const Placement at = PlaceIn(FreeSram(config), gemm, config, alignment);
     if (at.Fits() || alignment == 1) {
       return at;
     }
   }
 }
 
+// In external memory rows need no padding: DMA aligns the tiles as it brings them in.
+Placement Place(const Gemm& gemm, const NodeConfig& config, std::uint64_t external_bytes) {
+  if (const Placement at = PlaceInSram(gemm, config); at.Fits() && !gemm.external) {
+    return at;
+  }
+  const Placement at = PlaceIn({golden::kExternalBase, external_bytes}, gemm, config, 1);
+  const auto [m, n, k] = gemm.shape;
+  if (!at.Fits()) {
+    throw BadInput(fmt::format(
+        "the matrices do not fit: with M = {}, N = {} and K = {}, A, B and C need {} bytes; the "
+        "SRAM of {} has {} free, and external memory (--ext-size) has {}",
+        m, n, k, at.needed_bytes, config.name, FreeSram(config).bytes, external_bytes));
+  }
+  if (at.c.rows * at.c.row_bytes > kMaxNpyBytes) {
+    throw BadInput(fmt::format("with M = {} and N = {}, C would be larger than 1 GiB", m, n));
+  }
+  return at;
+}
+
 void WriteRows(Machine& machine, const golden::ByteRows& place,
                std::span<const std::uint8_t> dense) {
+  if (place.stride == place.row_bytes) {
+    machine.Write(place.address, dense.first(place.rows * place.row_bytes));
+    return;
+  }
   std::vector<std::uint8_t> padded(place.rows * place.stride);
   for (std::uint64_t row = 0; row < place.rows; ++row) {
     std::ranges::copy(dense.subspan(row * place.row_bytes, place.row_bytes),
@@ -103,7 +139,10 @@ void WriteRows(Machine& machine, const golden::ByteRows& place,
 }
 
 std::vector<std::uint8_t> ReadRows(Machine& machine, const golden::ByteRows& place) {
-  const std::vector<std::uint8_t> padded = machine.Read(place.address, place.rows * place.stride);
+  std::vector<std::uint8_t> padded = machine.Read(place.address, place.rows * place.stride);
+  if (place.stride == place.row_bytes) {
+    return padded;
+  }
   std::vector<std::uint8_t> dense(place.rows * place.row_bytes);
   for (std::uint64_t row = 0; row < place.rows; ++row) {
     std::copy_n(&padded[row * place.stride], place.row_bytes, &dense[row * place.row_bytes]);
@@ -116,8 +155,9 @@ std::uint64_t OperandMode(Format format, unsigned bias, bool transposed) {
   return static_cast<unsigned>(format) | (transposed ? 8U : 0U) | (bias << 8);
 }
 
-// Times the kernel from the cycle in which its call retires, so that fetching its first
-// instruction counts, to the cycle of the MXU's last write.
+// Times the kernel from the cycle in which its call retires on node (0, 0), so that fetching its
+// first instruction counts, to the cycle of the last write by any MXU or DMA. The nodes run in step
+// until that call.
 class KernelTimer : public Observer {
  public:
   explicit KernelTimer(std::uint64_t kernel_address) : kernel_address_(kernel_address) {}
@@ -129,36 +169,42 @@ class KernelTimer : public Observer {
     }
   }
 
-  void OnMxuWrite(std::uint64_t cycle) override {
-    cycles_ = entered_ ? cycle - call_cycle_ + 1 : 0;
-  }
+  void OnMxuWrite(std::uint64_t cycle) override { end_ = std::max(end_, cycle + 1); }
+  void OnDmaWrite(std::uint64_t cycle) override { end_ = std::max(end_, cycle + 1); }
 
-  [[nodiscard]] std::uint64_t cycles() const { return cycles_; }
+  [[nodiscard]] std::uint64_t cycles() const {
+    return entered_ && end_ > call_cycle_ ? end_ - call_cycle_ : 0;
+  }
 
  private:
   std::uint64_t kernel_address_;
   bool entered_ = false;
   std::uint64_t call_cycle_ = 0;
-  std::uint64_t cycles_ = 0;
+  std::uint64_t end_ = 0;
 };
+
+// The first function of the library that sw/programs/matmul.c calls for the product.
+const char* KernelName(const Placement& at, const Machine& machine) {
+  if (at.External()) {
+    return "d1_gemm_mesh";
+  }
+  return machine.layout().nodes().size() > 1 ? "d1_gemm_share" : "d1_gemm";
+}
 
 }  // namespace
 
-bool GemmFits(const Gemm& gemm, const NodeConfig& config) { return Place(gemm, config).Fits(); }
+bool GemmFitsSram(const Gemm& gemm, const NodeConfig& config) {
+  return PlaceInSram(gemm, config).Fits();
+}
 
-void CheckGemmFits(const Gemm& gemm, const NodeConfig& config) {
-  if (const Placement at = Place(gemm, config); !at.Fits()) {
-    throw BadInput(fmt::format(
-        "the matrices do not fit: with M = {}, N = {} and K = {}, A, B and C need {} bytes, and "
-        "the SRAM of {} has {} free",
-        gemm.shape.m, gemm.shape.n, gemm.shape.k, at.needed_bytes, config.name, at.free_bytes));
-  }
+void CheckGemmFits(const Gemm& gemm, const NodeConfig& config, std::uint64_t external_bytes) {
+  Place(gemm, config, external_bytes);
 }
 
 std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const RoundedOperand& a,
                                   const RoundedOperand& b) {
-  CheckGemmFits(gemm, machine.config());
-  const Placement at = Place(gemm, machine.config());
+  const Placement at = Place(gemm, machine.config(), machine.external_bytes());
+  const Room workspace = at.External() ? FreeSram(machine.config()) : Room{};
   const auto [m, n, k] = ShapeOnChip(gemm);
   const MatmulRequest request{
       .m = m,
@@ -173,6 +219,8 @@ std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const Roun
       .mode = OperandMode(gemm.format, a.bias, gemm.transpose_a) |
               (OperandMode(gemm.format, b.bias, gemm.transpose_b) << 16) |
               (OperandMode(Format::kFp32, 0, false) << 32),
+      .workspace = workspace.address,
+      .workspace_bytes = workspace.bytes,
   };
 
   const Program& program = MatmulProgram();
@@ -182,7 +230,7 @@ std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const Roun
   WriteRows(machine, at.a, a.codes);
   WriteRows(machine, at.b, b.codes);
 
-  KernelTimer timer(program.RequireSymbol("d1_gemm").address);
+  KernelTimer timer(program.RequireSymbol(KernelName(at, machine)).address);
   const Outcome outcome = machine.Run(/*threads=*/1, &timer);
   machine.statistics().SetCount("kernel_cycles", timer.cycles());
   machine.SaveStatistics();
@@ -196,7 +244,8 @@ std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const Roun
 
 double GemmUtilisation(Machine& machine) {
   const std::uint64_t peak = machine.statistics().Count("kernel_cycles") *
-                             machine.config().mxu_rows * machine.config().mxu_cols;
+                             machine.config().mxu_rows * machine.config().mxu_cols *
+                             machine.layout().nodes().size();
   const std::uint64_t macs = machine.statistics().Count("macs");
   return peak == 0 ? 0 : static_cast<double>(macs) / static_cast<double>(peak);
 }

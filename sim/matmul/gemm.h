@@ -1,4 +1,4 @@
-// One matrix product on a simulated node, through the runtime's GEMM kernel.
+// One matrix product on a simulated node or mesh, through the runtime's GEMM kernels.
 #pragma once
 
 #include <cstdint>
@@ -17,20 +17,21 @@ struct Gemm {
   golden::Format format = golden::Format::kBf16;  // Of A and B. C is FP32.
   bool transpose_a = false;                       // A is stored as K rows of M.
   bool transpose_b = false;                       // B is stored as N rows of K.
+  bool external = false;  // The matrices lie in external memory even if they would fit SRAM.
 };
 
 // Whether A, B and C fit the node's SRAM beside the program.
-bool GemmFits(const Gemm& gemm, const NodeConfig& config);
+bool GemmFitsSram(const Gemm& gemm, const NodeConfig& config);
 
-// Throws BadInput, with the sizes, unless they do.
-void CheckGemmFits(const Gemm& gemm, const NodeConfig& config);
+// Throws BadInput, with the sizes, unless they fit there or in external memory.
+void CheckGemmFits(const Gemm& gemm, const NodeConfig& config, std::uint64_t external_bytes);
 
 // Runs a new machine and returns C's bytes, row after row. However the run ends, it adds
 // `kernel_cycles` to the machine's statistics and saves them.
 std::vector<std::uint8_t> RunGemm(Machine& machine, const Gemm& gemm, const RoundedOperand& a,
                                   const RoundedOperand& b);
 
-// After RunGemm: useful MACs over the MXU's multipliers times `kernel_cycles`.
+// After RunGemm: useful MACs over all the MXUs' multipliers times `kernel_cycles`.
 double GemmUtilisation(Machine& machine);
 
 }  // namespace d1::sim

@@ -35,6 +35,7 @@ struct Options {
   Input a;
   Input b;
   std::string output;
+  bool external = false;
   OperandFormat format = kOperandFormats.front();
   MachineOptions machine;
 };
@@ -50,7 +51,7 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& args) {
   }
 
   CommandLine line("d1sim matmul A.npy B.npy -o C.npy [options]",
-                   "Rounds A and B to a format, multiplies them on the node, and writes float32.");
+                   "Rounds A and B to a format, multiplies them on the chip, and writes float32.");
   line.Positional("A.npy", &options.a.path);
   line.Positional("B.npy", &options.b.path);
   line.RequiredText("output,o", "C.npy", "where the product goes", &options.output);
@@ -60,7 +61,10 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& args) {
   line.Number("bias-b", "B's, likewise", 0, golden::kMaxBias, &options.b.bias);
   line.Flag("transpose-a", "multiply by the transpose of A.npy", &options.a.transposed);
   line.Flag("transpose-b", "multiply by the transpose of B.npy", &options.b.transposed);
+  line.Flag("external", "keep the matrices in external memory even if they fit SRAM",
+            &options.external);
   AddMachineOptions(line, &options.machine);
+  AddMeshOptions(line, &options.machine);
   if (!line.Parse(args)) {
     return std::nullopt;
   }
@@ -112,7 +116,8 @@ Plan PlanProduct(const Options& options, const Shape& a_shape, const Shape& b_sh
   return {.gemm = {.shape = {.m = a.outer.value_or(1), .n = b.outer.value_or(1), .k = a.inner},
                    .format = options.format.format,
                    .transpose_a = options.a.transposed,
-                   .transpose_b = options.b.transposed},
+                   .transpose_b = options.b.transposed,
+                   .external = options.external},
           .result_shape = result_shape};
 }
 
@@ -139,13 +144,14 @@ void Multiply(const Options& options) {
   const OutputFile output(options.output);
   // C may replace an operand, but statistics, waves and traces may replace nothing in use.
   for (const std::string& path : {options.a.path, options.b.path, options.output}) {
-    RequireDistinctFiles({path, options.machine.stats_path, options.machine.waves_path,
-                          options.machine.itrace_path});
+    std::vector<std::string> paths = options.machine.Files();
+    paths.push_back(path);
+    RequireDistinctFiles(paths);
   }
   NpyReader a_file(options.a.path);
   NpyReader b_file(options.b.path);
   const auto [gemm, result_shape] = PlanProduct(options, a_file.shape(), b_file.shape());
-  CheckGemmFits(gemm, FindConfig(options.machine.config));
+  CheckGemmFits(gemm, FindConfig(options.machine.config), options.machine.edge.memory.bytes);
   const RoundedOperand a = RoundOperand(a_file.Read(), gemm.format, options.a.bias);
   const RoundedOperand b = RoundOperand(b_file.Read(), gemm.format, options.b.bias);
 

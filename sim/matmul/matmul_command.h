@@ -1,4 +1,4 @@
-// `d1sim matmul`: multiplies two .npy matrices on the node.
+// `d1sim matmul`: multiplies two .npy matrices on the chip.
 #pragma once
 
 #include <string>

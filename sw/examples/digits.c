@@ -15,7 +15,7 @@ enum { FP32, BF16, CF8_STOCHASTIC, CF8_NEAREST };
 #define ALIGNED __attribute__((aligned(64)))
 
 // The host fills these. Pixels run from 0 to 16, until encode_images() replaces them.
-ALIGNED uint8_t images[IMAGES][PIXELS];
+D1_EXTERNAL uint8_t images[IMAGES][PIXELS];
 ALIGNED uint8_t labels[IMAGES];
 uint32_t recipe = BF16;
 uint32_t epochs = 6;
@@ -70,6 +70,7 @@ static operand_t hidden_weights, output_weights;
 
 // The batch in hand. Logits are stored class by class, CLASSES rows with a column for each image,
 // so that the softmax needs no reductions.
+static ALIGNED uint8_t pixels[BATCH * PIXELS];
 static operand_t inputs, activations;
 static ALIGNED float hidden[BATCH * HIDDEN], logits[CLASSES * BATCH];
 
@@ -146,10 +147,8 @@ static void multiply(float* c, operand_t a, operand_t b, const float* bias) {
 }
 
 // Replaces each pixel by (pixel - 5) / 8, whose mean is near 0. CFloat8 holds that exactly, so all
-// recipes see the same inputs, and the whole set fits the smaller configuration.
-static void encode_images(void) {
-  uint8_t* const pixels = (uint8_t*)images;
-  const size_t n = (training_images + held_out_images) * PIXELS;
+// recipes see the same inputs.
+static void encode_pixels(size_t n) {
   for (size_t i = 0, vl; i < n; i += vl) {
     vl = __riscv_vsetvl_e32m8(n - i);
     const vint16m4_t centred =
@@ -159,6 +158,18 @@ static void encode_images(void) {
         d1_vnarrow8(__riscv_vfwcvt_f(centred, vl), image_cf8.format, image_cf8.bias - 3, vl);
     __riscv_vse8(pixels + i, codes, vl);
   }
+}
+
+// A chip's nodes share its external memory, so they share this work.
+static void encode_images(void) {
+  const uint32_t count = training_images + held_out_images;
+  for (uint32_t first = d1_node_rank() * BATCH; first < count; first += d1_node_count() * BATCH) {
+    const size_t n = (count - first < BATCH ? count - first : BATCH) * PIXELS;
+    d1_copy(d1_global(pixels), d1_global(images + first), n);
+    encode_pixels(n);
+    d1_copy(d1_global(images + first), d1_global(pixels), n);
+  }
+  d1_group_barrier(d1_mesh_group());
 }
 
 // Uniform between -1/4 and 1/4, from a hash of each weight's number. Biases start at 0.
@@ -218,7 +229,8 @@ static void softmax(const uint8_t* truth, size_t count, score_t* score) {
 static void forward(uint32_t first, uint32_t count, score_t* score) {
   static ALIGNED float wide_inputs[BATCH * PIXELS];
   static ALIGNED uint16_t codes[BATCH * HIDDEN];
-  inputs = (operand_t){images[first], count, PIXELS, image_cf8, false};
+  d1_copy(d1_global(pixels), d1_global(images + first), count * PIXELS);
+  inputs = (operand_t){pixels, count, PIXELS, image_cf8, false};
   if (recipe == FP32) {
     d1_widen_array(wide_inputs, inputs.data, count * PIXELS, image_cf8.format, image_cf8.bias);
     inputs = (operand_t){wide_inputs, count, PIXELS, {D1_FP32, 0}, false};

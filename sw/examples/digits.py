@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Trains a small network on handwritten digits on the node, in each of several number formats.
+"""Trains a small network on handwritten digits, on one node or many, in several number formats.
 
 The images are the test set of "Optical Recognition of Handwritten Digits" by E. Alpaydin and
 C. Kaynak (1998), from the UCI Machine Learning Repository, as scikit-learn ships it.
 """
 
 import argparse
+import contextlib
 import gzip
 import hashlib
 import json
@@ -28,6 +29,8 @@ PACKAGE = "python3-sklearn"
 PACKAGED_DATA = "usr/lib/python3/dist-packages/sklearn/datasets/data/digits.csv.gz"
 DATA_SHA256 = "6ebb3d2fee246a4e99363262ddf8a00a3c41bee6014c373ed9d9216ba7f651b8"  # Unzipped.
 SPLIT_SEED = 1
+BATCH = 64
+BATCHES = 22
 
 # In the order of the enum in digits.c.
 RECIPES = {
@@ -83,21 +86,49 @@ def load_option(folder: Path, symbol: str, contents: bytes) -> str:
     return f"--load={symbol}={path}"
 
 
-def train(recipe: str, command: list[str | Path], folder: Path) -> Curve:
+def number_option(folder: Path, symbol: str, value: int) -> str:
+    return load_option(folder, symbol, struct.pack("<I", value))
+
+
+def chip_options(arguments: argparse.Namespace, folder: Path) -> list[list[str]]:
+    """What sets each d1sim apart. Two of them meet over a pair of Unix sockets."""
+    if arguments.chips == 1:
+        return [[]]
+    loss = [f"--wire-loss={arguments.wire_loss}"] if arguments.wire_loss else []
+    return [
+        [f"--node={chip}", f"--wire=unix:{folder}/{chip},{folder}/{3 - chip}", *loss]
+        for chip in (1, 2)
+    ]
+
+
+def train(recipe: str, command: list[str | Path], chips: list[list[str]], folder: Path) -> Curve:
+    """The first chip prints the epochs, and leaves its weights and statistics in the folder."""
     print(RECIPES[recipe], flush=True)
-    choice = load_option(folder, "recipe", struct.pack("<I", list(RECIPES).index(recipe)))
-    stats = folder / "stats.json"
+    command = [*command, number_option(folder, "recipe", list(RECIPES).index(recipe))]
+    stats, weights = folder / "stats.json", folder / "weights.npy"
+    results = [f"--stats={stats}", f"--dump=weights:float32={weights}"]
     curve = Curve(RECIPES[recipe], [], [])
-    command = [*command, choice, f"--stats={stats}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as node:
-        for line in node.stdout or []:
-            print(f"  {line}", end="", flush=True)
-            if epoch := EPOCH_LINE.match(line):
-                curve.losses.append(float(epoch[1]))
-                curve.accuracies.append(float(epoch[2]))
-    if node.returncode != 0:
-        sys.exit(node.returncode)
-    print(f"  {json.loads(stats.read_text())['cycles']:,} cycles")
+    with contextlib.ExitStack() as stack:
+        others = [
+            stack.enter_context(subprocess.Popen([*command, *own], text=True)) for own in chips[1:]
+        ]
+        for other in others:
+            stack.callback(other.terminate)
+        first = [*command, *chips[0], *results]
+        with subprocess.Popen(first, stdout=subprocess.PIPE, text=True) as chip:
+            for line in chip.stdout or []:
+                print(f"  {line}", end="", flush=True)
+                if epoch := EPOCH_LINE.match(line):
+                    curve.losses.append(float(epoch[1]))
+                    curve.accuracies.append(float(epoch[2]))
+        for process in [chip, *others]:
+            if process.wait() != 0:
+                sys.exit(process.returncode)
+    figures = json.loads(stats.read_text())
+    print(f"  {figures['cycles']:,} cycles")
+    if others:
+        print(f"  chip 1's wire lost {figures['wire_lost']:,} frames")
+    print(f"  SHA-256 of the weights: {hashlib.sha256(weights.read_bytes()).hexdigest()[:16]}")
     return curve
 
 
@@ -106,6 +137,11 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--recipe", nargs="+", choices=RECIPES, default=list(RECIPES), help="default: all")
     add("--epochs", type=int, default=6, help="1 to 1000; default: 6")
+    add("--batches", type=int, default=BATCHES, help=f"use less data: 1 to {BATCHES} batches")
+    add("--mesh", metavar="WxH", help="train data-parallel on a mesh")
+    add("--dead", metavar="X,Y", action="append", default=[], help="a dead node of the mesh")
+    add("--chips", type=int, choices=[1, 2], default=1, help="2: two d1sim processes on a wire")
+    add("--wire-loss", metavar="P", help="the share of frames that it loses, such as 1%%")
     add("--plot", type=Path, metavar="F.svg", help="draw the curves")
     add("--engine", choices=["lockstep", "rtl", "ref"], default="lockstep")
     add("--config", help="d1sim's --config")
@@ -114,6 +150,10 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if not 1 <= arguments.epochs <= 1000:
         parser.error("--epochs takes 1 to 1000")
+    if not 1 <= arguments.batches <= BATCHES:
+        parser.error(f"--batches takes 1 to {BATCHES}")
+    if arguments.wire_loss and arguments.chips == 1:
+        parser.error("--wire-loss needs --chips 2")
     if arguments.plot and (
         arguments.plot.is_dir() or not os.access(arguments.plot.parent, os.W_OK)
     ):
@@ -126,6 +166,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     rows = shuffled_rows(arguments.data or fetch_data())
+    held_out = (len(rows) - BATCHES * BATCH) * arguments.batches // BATCHES
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         elf = folder / "digits.elf"
@@ -133,11 +174,18 @@ def main() -> None:
         command = [
             *[arguments.bin / "d1sim", "run", elf, f"--engine={arguments.engine}"],
             *([f"--config={arguments.config}"] if arguments.config else []),
+            *([f"--mesh={arguments.mesh}"] if arguments.mesh else []),
+            *[f"--dead={place}" for place in arguments.dead],
             load_option(folder, "images", b"".join(row[:-1] for row in rows)),
             load_option(folder, "labels", bytes(row[-1] for row in rows)),
-            load_option(folder, "epochs", struct.pack("<I", arguments.epochs)),
+            number_option(folder, "epochs", arguments.epochs),
+            number_option(folder, "training_images", arguments.batches * BATCH),
+            number_option(folder, "held_out_images", held_out),
+            number_option(folder, "chips", arguments.chips),
         ]
-        curves = [train(recipe, command, folder) for recipe in dict.fromkeys(arguments.recipe)]
+        chips = chip_options(arguments, folder)
+        recipes = dict.fromkeys(arguments.recipe)
+        curves = [train(recipe, command, chips, folder) for recipe in recipes]
     if arguments.plot:
         arguments.plot.write_text(plot(curves))
 

@@ -1,11 +1,11 @@
 set(programs "")
-foreach(name busy_neighbours convert counters crash gemm handlers libc many_mains memory no_room
-             overlap threads
+foreach(name busy_neighbours collectives convert counters crash dma_calls dma_faults gemm handlers
+             libc many_mains memory no_room overlap set_routes stream_gemm threads ttp_calls
              vector_custom vector_first vector_traps)
   d1_add_program(sw_${name} SOURCES programs/${name}.c OPTIONS -fno-strict-aliasing)
   list(APPEND programs sw_${name})
 endforeach()
-foreach(name dense_layer hello primes timer)
+foreach(name all_reduce dense_layer exchange hello primes timer)
   d1_add_program(sw_${name} SOURCES ${PROJECT_SOURCE_DIR}/sw/examples/${name}.c)
   list(APPEND programs sw_${name})
 endforeach()

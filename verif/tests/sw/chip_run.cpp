@@ -17,11 +17,16 @@ std::filesystem::path BuiltProgram(const std::string& name) {
 
 ChipResult RunOnChip(const std::filesystem::path& elf, const std::string& config,
                      sim::Engine engine, const ChipSetup& setup) {
-  std::ostringstream console;
   sim::MachineOptions options;
   options.config = config;
   options.engine = engine;
   options.max_cycles = 500'000;
+  return RunOnChip(elf, options, setup);
+}
+
+ChipResult RunOnChip(const std::filesystem::path& elf, sim::MachineOptions options,
+                     const ChipSetup& setup) {
+  std::ostringstream console;
   options.console = &console;
 
   const auto program = sim::Program::FromFile(elf);

@@ -25,7 +25,9 @@ struct ChipResult {
   std::string console;
 };
 
-// Throws unless the program exits.
+// Both throw unless the program exits.
+ChipResult RunOnChip(const std::filesystem::path& elf, sim::MachineOptions options,
+                     const ChipSetup& setup = {});
 ChipResult RunOnChip(const std::filesystem::path& elf, const std::string& config,
                      sim::Engine engine, const ChipSetup& setup = {});
 
