@@ -28,9 +28,14 @@ module packet_arbiter #(
     return first;
   endfunction
 
-  assign chosen_o = inside_packet_q ? favoured_q : first_from(favoured_q, valid_i);
-  assign valid_o  = valid_i[chosen_o];
-  assign ready_o  = Inputs'(ready_i) << chosen_o;
+  always_comb begin
+    chosen_o = '0;
+    if (inside_packet_q) chosen_o = favoured_q;
+    else if (valid_i != '0) chosen_o = first_from(favoured_q, valid_i);
+  end
+
+  assign valid_o = valid_i[chosen_o];
+  assign ready_o = Inputs'(ready_i) << chosen_o;
 
   always_ff @(posedge clk_i) begin
     if (valid_o) begin

@@ -8,7 +8,8 @@ module noc_output
 
     input  logic [Classes-1:0] valid_i,
     output logic [Classes-1:0] ready_o,
-    input  flit_t              flits_i[Classes],
+    output logic [1:0]         chosen_o,
+    input  flit_t              flit_i,    // Of that class.
 
     input  logic [Classes-1:0] granted_credits_i,  // From the far end, for this one to spend.
     input  logic [Classes-1:0] own_credits_i,      // To the far end, from a register.
@@ -18,7 +19,6 @@ module noc_output
 
   logic [Classes-1:0] has_credit, has_turn;
   logic sends, valid_q;
-  logic [1:0] chosen;
   class_e class_q;
   flit_t flit_q;
 
@@ -40,7 +40,7 @@ module noc_output
       .rst_ni,
       .valid_i (valid_i & has_credit),
       .ready_o (has_turn),
-      .chosen_o(chosen),
+      .chosen_o,
       .valid_o (sends),
       .ready_i (1'b1),
       .last_i  (1'b1)
@@ -51,8 +51,8 @@ module noc_output
   always_ff @(posedge clk_i) begin
     valid_q <= rst_ni && sends;
     if (sends) begin
-      class_q <= class_e'(chosen);
-      flit_q  <= flits_i[chosen];
+      class_q <= class_e'(chosen_o);
+      flit_q  <= flit_i;
     end
   end
 

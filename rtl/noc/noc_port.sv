@@ -19,6 +19,7 @@ module noc_port
     output flit_t              receive_flits_o[Classes]
 );
   logic [Classes-1:0] credits_q;
+  logic [1:0] send_class;
 
   for (genvar c = 0; c < Classes; c++) begin : g_class
     // The router's credits keep it from overflowing.
@@ -46,7 +47,8 @@ module noc_port
       .rst_ni,
       .valid_i          (send_valid_i),
       .ready_o          (send_ready_o),
-      .flits_i          (send_flits_i),
+      .chosen_o         (send_class),
+      .flit_i           (send_flits_i[send_class]),
       .granted_credits_i(link_i.credits),
       .own_credits_i    (credits_q),
       .link_o

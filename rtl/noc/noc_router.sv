@@ -30,14 +30,30 @@ module noc_router
   logic [Classes-1:0] head_valid[Sides], credits[Sides];
   side_e head_sides[Sides][Classes];
   flit_t head_flits[Sides][Classes];
-  logic [Sides-1:0] grants[Sides][Classes];  // By output and class: a bit for each input.
+
+  // By output and class: a bit for each input.
+  logic [Sides-1:0][Classes-1:0][Sides-1:0] wanted;
+  logic [Sides-1:0] grants[Sides][Classes];
+
+  always_comb begin
+    wanted = '0;
+    for (int in = 0; in < Sides; in++) begin
+      for (int c = 0; c < Classes; c++) begin
+        if (head_valid[in][c]) wanted[head_sides[in][c]][c][in] = 1'b1;
+      end
+    end
+  end
 
   for (genvar in = 0; in < Sides; in++) begin : g_input
     logic [Classes-1:0] ready;
 
     assign destinations[in] = links_i[in].flit.header.destination;
-    for (genvar c = 0; c < Classes; c++) begin : g_class
-      assign ready[c] = head_valid[in][c] && grants[head_sides[in][c]][c][in];
+
+    always_comb begin
+      ready = '0;
+      for (int c = 0; c < Classes; c++) begin
+        if (head_valid[in][c]) ready[c] = grants[head_sides[in][c]][c][in];
+      end
     end
 
     noc_input u_input (
@@ -55,30 +71,22 @@ module noc_router
 
   for (genvar out = 0; out < Sides; out++) begin : g_output
     logic [Classes-1:0] valid, ready;
-    flit_t flits[Classes];
+    logic [$clog2(Sides)-1:0] owners[Classes];
+    logic [1:0] sent_class;
 
     for (genvar c = 0; c < Classes; c++) begin : g_class
-      logic [Sides-1:0] wanted;
-      logic [$clog2(Sides)-1:0] chosen;
-
-      for (genvar in = 0; in < Sides; in++) begin : g_input
-        assign wanted[in] = head_valid[in][c] && head_sides[in][c] == side_e'(out);
-      end
-
       packet_arbiter #(
           .Inputs(Sides)
       ) u_arbiter (
           .clk_i,
           .rst_ni,
-          .valid_i (wanted),
+          .valid_i (wanted[out][c]),
           .ready_o (grants[out][c]),
-          .chosen_o(chosen),
+          .chosen_o(owners[c]),
           .valid_o (valid[c]),
           .ready_i (ready[c]),
-          .last_i  (flits[c].header.last)
+          .last_i  (head_flits[owners[c]][c].header.last)
       );
-
-      assign flits[c] = head_flits[chosen][c];
     end
 
     noc_output u_output (
@@ -86,7 +94,8 @@ module noc_router
         .rst_ni,
         .valid_i          (valid),
         .ready_o          (ready),
-        .flits_i          (flits),
+        .chosen_o         (sent_class),
+        .flit_i           (head_flits[owners[sent_class]][sent_class]),
         .granted_credits_i(links_i[out].credits),
         .own_credits_i    (credits[out]),
         .link_o           (links_o[out])
