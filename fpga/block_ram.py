@@ -1,4 +1,4 @@
-"""`make block-ram`: synth_ecp5 must turn every RAM of the `fpga` node into block RAM."""
+"""`make block-ram`: synth_ecp5 must turn every RAM of a one-node `fpga` chip into block RAM."""
 
 import json
 import re
@@ -51,7 +51,7 @@ def complaints(mapped: dict[str, Counter[str]]) -> list[str]:
     ]
     blocks = sum(cells[BLOCK_RAM] for cells in mapped.values())
     if not 0 < blocks <= BLOCK_RAMS_OF_85F:
-        found.append(f"the node takes {blocks} block RAMs, and an 85F has {BLOCK_RAMS_OF_85F}")
+        found.append(f"the chip takes {blocks} block RAMs, and an 85F has {BLOCK_RAMS_OF_85F}")
     return found
 
 
@@ -59,7 +59,7 @@ def main() -> bool:
     config = parse_config("fpga", variable("PARAMS"))
     results = result_folder("block-ram")
     origin = provenance(config, yosys=yosys.version())
-    mapped = map_memories(yosys.stage_design(results / "work", config))
+    mapped = map_memories(yosys.stage_design(results / "work", config), yosys.CHIP)
 
     total = sum(mapped.values(), Counter[str]())
     columns = {"Instances": RAM, BLOCK_RAM: BLOCK_RAM, "LUT RAMs": LUT_RAM, "Unmapped": FLIP_FLOPS}

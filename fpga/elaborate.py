@@ -1,4 +1,4 @@
-"""`make elaborate`: Yosys reads the whole node in every configuration, and finds it sound."""
+"""`make elaborate`: Yosys reads a whole chip in every configuration, and finds it sound."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,7 @@ SOUNDNESS_CHECKS = [
 def elaborate(config: Config) -> str:
     start = time.monotonic()
     folder = yosys.stage_design(result_folder("elaborate") / config.name, config)
-    yosys.run(folder, "elaborate", [yosys.read_design(), *SOUNDNESS_CHECKS])
+    yosys.run(folder, "elaborate", [yosys.read_design(yosys.CHIP), *SOUNDNESS_CHECKS])
     return f"ok    {config} elaborates with no latch or loop  {time.monotonic() - start:.1f} s"
 
 

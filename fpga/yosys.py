@@ -12,7 +12,8 @@ from verif.flow.python_tools import TOOLS, environment
 from verif.flow.report import first_line
 
 NODE = "d1_node"
-NODE_FILES = "rtl/top/files.f"
+CHIP = "d1_mesh"
+DESIGN_FILES = "rtl/top/mesh.f"
 NEEDED_COMMANDS = ["read_slang", "opt_hier"]
 
 
@@ -60,11 +61,13 @@ def stage_design(folder: Path, config: Config) -> Path:
 
 def read_design(top: str = NODE, *, hierarchy: bool = False) -> str:
     """The command that reads a staged design. With `hierarchy`, each instance becomes a module
-    named `<module>$<instance path>`; without, the design is flat."""
+    named `<module>$<instance path>`; without, the design is flat. A chip has one tile."""
     options = "--ignore-assertions --ignore-initial --single-unit --threads 1"
     if hierarchy:
         options += " --best-effort-hierarchy"
-    return f"read_slang {options} --top {top} config.sv -F {NODE_FILES}"
+    if top == CHIP:
+        options += " -G Width=1 -G Height=1"
+    return f"read_slang {options} --top {top} config.sv -F {DESIGN_FILES}"
 
 
 def drop_trace_ports(top: str = NODE) -> str:

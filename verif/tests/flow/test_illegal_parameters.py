@@ -22,14 +22,30 @@ ILLEGAL = {
     "mxu_rows": 6,
     "mxu_cols": 6,
     "mxu_acc_rows": 20,
+    "flit_bytes": 32,  # Legal by itself, but wider than a line.
+    "mesh_side": 3,
+    "mesh_buffers": 17,
+    "dma_queue": 17,
+    "dma_pieces": 1,
+    "dma_buffer_bytes": 512,
+    "ttp_links": 12,
+    "ttp_replay_bytes": 12288,
+    "ttp_receive_bytes": 2048,
+    "ttp_requests": 3,
+    "ttp_answers": 3,
+    "ttp_peers": 65,
+    "ttp_windows": 9,
 }
 
-# The MXU stands alone, so its messages use the names of its own parameters.
-IN_MESSAGES = {name: name for name in ILLEGAL} | {
-    "mxu_rows": "Rows",
-    "mxu_cols": "Cols",
-    "mxu_acc_rows": "AccRows",
-}
+
+def in_messages(name):
+    """The MXU and the TTPoE endpoint stand alone, so their messages name their own parameters."""
+    block, *words = name.split("_")
+    return "".join(map(str.title, words)) if block in ("mxu", "ttp") else name
+
+
+def top_of(name):
+    return "d1_edge" if name.startswith("ttp_") else yosys.NODE
 
 
 def test_every_parameter_has_an_illegal_value():
@@ -40,9 +56,9 @@ def test_every_parameter_has_an_illegal_value():
 def test_yosys_refuses(tmp_path, name):
     folder = yosys.stage_design(tmp_path / "work", Config("fpga", {name: ILLEGAL[name]}))
     with pytest.raises(
-        FlowError, match=rf"error: \$(fatal|error) encountered: .*{IN_MESSAGES[name]}"
+        FlowError, match=rf"error: \$(fatal|error) encountered: .*{in_messages(name)}"
     ):
-        yosys.run(folder, "read", [yosys.read_design()])
+        yosys.run(folder, "read", [yosys.read_design(top_of(name))])
 
 
 @pytest.mark.parametrize("name", ILLEGAL)
@@ -50,7 +66,8 @@ def test_verilator_refuses(run, tmp_path, name):
     macros = tmp_path / "config.sv"
     macros.write_text(Config("fpga", {name: ILLEGAL[name]}).macros())
     options = ["--lint-only", "-Wno-fatal", "-Werror-USERERROR", "-Werror-USERFATAL"]
-    result = run("verilator", *options, "--top-module", yosys.NODE, macros, "-F", yosys.NODE_FILES)
+    design = ["--top-module", top_of(name), macros, "-F", yosys.DESIGN_FILES]
+    result = run("verilator", *options, *design)
     messages = [line for line in result.stderr.splitlines() if line.startswith("%Error-USER")]
     assert result.returncode != 0
-    assert any(IN_MESSAGES[name] in message for message in messages), result.stderr[-2000:]
+    assert any(in_messages(name) in message for message in messages), result.stderr[-2000:]

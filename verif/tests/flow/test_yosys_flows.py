@@ -61,7 +61,7 @@ endmodule
 def stage(tmp_path):
     def stage_text(text):
         folder = yosys.stage_design(tmp_path / "work", Config("d1"))
-        (folder / yosys.NODE_FILES).write_text("../common/ram.sv\nsmall.sv\n")
+        (folder / yosys.DESIGN_FILES).write_text("../common/ram.sv\nsmall.sv\n")
         (folder / "rtl/top/small.sv").write_text(text)
         return folder
 
