@@ -16,6 +16,7 @@
 #include "sim/support/command_line.h"
 #include "sim/support/error.h"
 #include "sim/support/interrupt.h"
+#include "sim/ttp/transfer/ttp_command.h"
 
 namespace d1::sim {
 namespace {
@@ -33,6 +34,7 @@ constexpr std::array kCommands{
     Command{"matmul", "multiply two .npy matrices on the MXU", MatmulCommand},
     Command{"convert", "convert an .npy array to or from one of the number formats",
             ConvertCommand},
+    Command{"ttp", "send or receive a file through the TTPoE engine", TtpCommand},
 };
 
 void PrintHelp() {
@@ -45,7 +47,8 @@ void PrintHelp() {
   std::cout << "\n'd1sim COMMAND --help' lists a command's options, and 'd1sim --version' names "
                "the build.\n\n"
                "The exit status is the program's, or 122 for a failed write, 123 for a mismatch,\n"
-               "124 for a cycle limit or a hang, 125 for bad input, and 130 for Ctrl-C.\n";
+               "124 for a cycle limit, a hang or a dead peer, 125 for bad input, and 130 for\n"
+               "Ctrl-C.\n";
 }
 
 int Dispatch(const Words& words) {
