@@ -10,13 +10,13 @@ NINJA := ninja -C "$$BUILD" -j "$$JOBS"
 
 # The stages of .flow/packages.txt that the goals need, so that one message names all that is missing.
 GOALS := $(or $(MAKECMDGOALS),all)
-STAGES := $(if $(filter all configure sim test lint flow-test bench install,$(GOALS)),build) \
+STAGES := $(if $(filter all configure sim test lint flow-test bench mesh-bench install,$(GOALS)),build) \
           $(if $(filter sim test,$(GOALS)),sim) \
           $(if $(filter lint format flow-test test,$(GOALS)),lint) \
-          $(if $(filter-out all configure sim bench install,$(GOALS)),python)
+          $(if $(filter-out all configure sim bench mesh-bench install,$(GOALS)),python)
 
 .PHONY: all packages configure sim test lint format elaborate flow-test bench synth block-ram \
-        install clean
+        mesh-bench install clean
 .NOTPARALLEL: # The targets share one build folder, and each uses every core by itself.
 
 all: configure
@@ -51,6 +51,10 @@ flow-test: configure
 bench: configure
 	@$(NINJA) d1bench
 	@python3 -m verif.flow.bench
+
+mesh-bench: configure
+	@$(NINJA) d1meshbench
+	@python3 -m verif.flow.mesh_bench
 
 synth: packages
 	@python3 -m fpga.area
