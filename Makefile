@@ -16,7 +16,7 @@ STAGES := $(if $(filter all configure sim test lint flow-test bench install,$(GO
           $(if $(filter-out all configure sim bench install,$(GOALS)),python)
 
 .PHONY: all packages configure sim test lint format elaborate flow-test bench synth block-ram \
-        install clean
+        luts install clean
 .NOTPARALLEL: # The targets share one build folder, and each uses every core by itself.
 
 all: configure
@@ -57,6 +57,9 @@ synth: packages
 
 block-ram: packages
 	@python3 -m fpga.block_ram
+
+luts: packages
+	@python3 -m fpga.luts
 
 install: all
 	@cmake --install "$$BUILD" --prefix "$$PREFIX"

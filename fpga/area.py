@@ -9,7 +9,7 @@ from fpga import yosys
 from fpga.cell_library import find_liberty
 from fpga.mapping import Mapper, Measurement
 from fpga.partition import Instance, listed_blocks, partition
-from verif.flow.command import FlowError, build_folder, jobs, result_folder, run_command, variable
+from verif.flow.command import build_folder, jobs, result_folder, run_command
 from verif.flow.config import selected_config
 from verif.flow.report import print_table, provenance, write_json
 
@@ -100,9 +100,7 @@ def longest_paths(design: Instance, measured: Measurements) -> str:
 
 def main() -> bool:
     config = selected_config()
-    top = variable("TOP", yosys.NODE)
-    if not top.isidentifier():
-        raise FlowError(f"TOP={top}: expected the name of a module")
+    top = yosys.selected_top()
     liberty = find_liberty()
     results = result_folder("synth")
     folder = yosys.stage_design(results / "work", config)

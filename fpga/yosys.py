@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from verif.flow.command import ROOT, FlowError
+from verif.flow.command import ROOT, FlowError, variable
 from verif.flow.config import Config
 from verif.flow.python_tools import TOOLS, environment
 from verif.flow.report import first_line
@@ -38,6 +38,13 @@ def executable() -> str:
 @functools.cache
 def version() -> str:
     return first_line(executable(), "-V")
+
+
+def selected_top() -> str:
+    top = variable("TOP", NODE)
+    if not top.isidentifier():
+        raise FlowError(f"TOP={top}: expected the name of a module")
+    return top
 
 
 def empty_folder(folder: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fpga import area, block_ram, yosys
+from fpga import area, block_ram, luts, yosys
 from fpga.elaborate import SOUNDNESS_CHECKS
 from fpga.mapping import Mapper
 from fpga.partition import partition
@@ -129,3 +129,9 @@ def test_block_ram_check_tells_block_ram_from_lut_ram(stage, read, block_rams):
     mapped = block_ram.map_memories(folder)
     assert mapped["u_ram"][block_ram.BLOCK_RAM] == block_rams
     assert bool(block_ram.complaints(mapped)) == (block_rams == 0)
+
+
+def test_lut_sites_leave_out_trace_logic_and_block_ram(stage):
+    counts = luts.count_cells(stage(LANES), yosys.NODE)
+    assert counts["lut_sites"] == counts["flip_flops"] == 3 * 8
+    assert (counts["block_rams"], counts["multipliers"]) == (2, 0)
