@@ -14,7 +14,6 @@ package vector_pkg;
 
   typedef logic [$clog2(VectorSlots)-1:0] tag_t;
   typedef logic [$clog2(Vlen):0] length_t;  // A count of elements or bytes in a group of eight.
-  typedef logic [Vlen-1:0] mask_t;          // All of v0.
   typedef logic [31:0] vreg_set_t;
 
   // A thread's registers are one array of rows: register r starts at row r * RowsPerRegister.
@@ -91,11 +90,19 @@ package vector_pkg;
     logic      all;  // It may use every one of its registers.
   } permits_t;
 
-  // A combinational read of the shown instruction's thread. It sees the writes of earlier cycles.
+  // Reads see the writes of earlier cycles. The row comes a cycle later, and stays until the port's
+  // next read.
   typedef struct packed {
+    logic       valid;
     thread_t    thread;
     row_index_t row;
   } row_read_t;
+
+  // Asks for the row of v0 that has this element's bit. It comes in the same cycle.
+  typedef struct packed {
+    thread_t thread;
+    length_t element;
+  } mask_read_t;
 
   typedef struct packed {
     logic       valid;

@@ -1,11 +1,14 @@
-// Every thread's vector registers, in rows. Reads are combinational and see the writes of earlier
-// cycles; no two ports write one row at once. v0 has a copy in flip-flops, which gives each pipe a
-// whole mask without a port. After reset the first write port clears every row.
+// Every thread's vector registers, in rows. No two ports write one row at once. Reads are
+// synchronous, so with one write port an FPGA holds the file in a block RAM for each read port.
+// v0 has a copy, from which each pipe reads its mask at once. After reset the first write port
+// clears every row.
 module vector_register_file
   import config_pkg::*;
   import vector_pkg::*;
+  import vector_row_pkg::*;
 #(
-    parameter int unsigned ReadPorts  = 5,
+    parameter int unsigned ReadPorts  = 4,
+    parameter int unsigned MaskPorts  = 3,
     parameter int unsigned WritePorts = 1
 ) (
     input  logic clk_i,
@@ -14,56 +17,61 @@ module vector_register_file
 
     input  row_read_t  reads_i[ReadPorts],
     output row_t       rows_o[ReadPorts],
-    input  row_write_t writes_i[WritePorts],
-    output mask_t      masks_o[Threads]
+    input  mask_read_t mask_reads_i[MaskPorts],
+    output row_t       masks_o[MaskPorts],
+    input  row_write_t writes_i[WritePorts]
 );
   localparam int unsigned Rows = Threads * 32 * RowsPerRegister;
+  localparam int unsigned MaskRows = (1 << ThreadBits) * RowsPerRegister;
   typedef logic [$clog2(Rows)-1:0] index_t;
+  typedef logic [$clog2(MaskRows)-1:0] mask_index_t;
 
-  function automatic row_t merged(row_t old, row_mask_t mask, row_t data);
-    row_t row = old;
-    for (int index = 0; index < RowBytes; index++) begin
-      if (mask[index]) row[8*index+:8] = data[8*index+:8];
-    end
-    return row;
+  function automatic mask_index_t index_in_copy(thread_t thread, row_index_t row);
+    return mask_index_t'(32'(thread) * RowsPerRegister + 32'(row) % RowsPerRegister);
   endfunction
 
-  row_t rows[Rows];
+  row_t rows[Rows], mask_rows[MaskRows];
   index_t clear_q;
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_read
-    assign rows_o[port] = rows[index_t'(reads_i[port])];
+    row_read_t read;
+    assign read = reads_i[port];
+    always_ff @(posedge clk_i) begin
+      if (read.valid) rows_o[port] <= rows[index_t'({read.thread, read.row})];
+    end
   end
 
+  for (genvar port = 0; port < MaskPorts; port++) begin : g_mask
+    mask_read_t read;
+    assign read          = mask_reads_i[port];
+    assign masks_o[port] = mask_rows[index_in_copy(read.thread, row_of_bit('0, read.element))];
+  end
+
+  // Synthesis turns each merge with a row's old contents into write enables.
   always_ff @(posedge clk_i) begin
     for (int port = 0; port < WritePorts; port++) begin
-      automatic logic clears = port == 0 && !ready_o;
-      automatic index_t index =
-          clears ? clear_q : index_t'({writes_i[port].thread, writes_i[port].row});
-      if (writes_i[port].valid || clears) begin
-        rows[index] <= clears ? '0 : merged(rows[index], writes_i[port].mask, writes_i[port].data);
+      if (writes_i[port].valid || port == 0 && !ready_o) begin : store
+        row_write_t write;
+        index_t index;
+        mask_index_t copy;
+
+        write = writes_i[port];
+        if (port == 0 && !ready_o) begin
+          {write.thread, write.row} = $bits({write.thread, write.row})'(clear_q);
+          write.mask = '1;
+          write.data = '0;
+        end
+        index = index_t'({write.thread, write.row});
+        copy  = index_in_copy(write.thread, write.row);
+        rows[index] <= merged(write.mask, write.data, rows[index]);
+        if (register_of_row(write.row) == '0) begin
+          mask_rows[copy] <= merged(write.mask, write.data, mask_rows[copy]);
+        end
       end
     end
 
     if (!rst_ni) {ready_o, clear_q} <= '0;
     else if (clear_q == index_t'(Rows - 1)) ready_o <= 1'b1;
     else clear_q <= clear_q + 1'b1;
-  end
-
-  for (genvar thread = 0; thread < Threads; thread++) begin : g_thread
-    for (genvar row = 0; row < RowsPerRegister; row++) begin : g_row
-      row_t copy_q;
-      assign masks_o[thread][8*RowBytes*row+:8*RowBytes] = copy_q;
-
-      always_ff @(posedge clk_i) begin
-        for (int port = 0; port < WritePorts; port++) begin
-          if (writes_i[port].valid && writes_i[port].thread == thread_t'(thread) &&
-              writes_i[port].row == row_index_t'(row)) begin
-            copy_q <= merged(copy_q, writes_i[port].mask, writes_i[port].data);
-          end
-        end
-        if (!rst_ni) copy_q <= '0;
-      end
-    end
   end
 endmodule

@@ -54,8 +54,26 @@ package vector_row_pkg;
     };
   endfunction
 
-  function automatic logic mask_bit(mask_t mask, length_t element);
-    return mask[element[$clog2(Vlen)-1:0]];
+  function automatic length_t first_element(logic [7:0] row, width_t width);
+    return length_t'(32'(row) * RowBytes >> width);
+  endfunction
+
+  // Bit `element` of the mask in a register is `bit_in` the row that row_of_bit names.
+  function automatic row_index_t row_of_bit(logic [4:0] register, length_t element);
+    return row_in_group(register, 8'(32'(element) % Vlen / (8 * RowBytes)));
+  endfunction
+
+  function automatic logic bit_in(row_t row, length_t element);
+    return row[32'(element)%(8*RowBytes)];
+  endfunction
+
+  // `chosen` in the bytes of the mask, and `other` in the rest.
+  function automatic row_t merged(row_mask_t mask, row_t chosen, row_t other);
+    row_t row = other;
+    for (int index = 0; index < RowBytes; index++) begin
+      if (mask[index]) row[8*index+:8] = chosen[8*index+:8];
+    end
+    return row;
   endfunction
 
   // The bytes of a group's row that come before byte `limit` of the group.
@@ -76,11 +94,11 @@ package vector_row_pkg;
     return bytes;
   endfunction
 
-  // The bytes of a group's row that belong to active elements below vl.
-  function automatic row_mask_t active_bytes(vector_command_t command, mask_t mask,
-                                             logic [7:0] row);
+  // The bytes of a group's row that belong to active elements below vl. `mask` is the row of v0
+  // for its first element.
+  function automatic row_mask_t active_bytes(vector_command_t command, row_t mask, logic [7:0] row);
     row_mask_t body = bytes_below(16'(command.vl) << command.width, row);
-    int unsigned first = (32'(row) * RowBytes >> command.width) % Vlen;
+    int unsigned first = 32'(first_element(row, command.width)) % (8 * RowBytes);
     if (command.instruction.unmasked) return body;
     return body &
            spread(mask[RowBytes*(first/RowBytes)+:RowBytes] >> first % RowBytes, command.width);

@@ -2,9 +2,8 @@
 // overlap and chain, while the scalar threads go on. docs/vector.md describes it.
 //
 //   dispatch -> slots -+-> arithmetic or permute <-+
-//                      +-> loaders   <- SRAM ------+- registers
-//                      +-> storer    -> SRAM ------+
-//                      +-> elements <-> SRAM ------+
+//                      +-> loaders <- SRAM --------+- registers
+//                      +-> storer or elements -----+
 module vector_unit
   import config_pkg::*;
   import mem_pkg::*;
@@ -32,7 +31,7 @@ module vector_unit
 
     output trace_pkg::vector_trace_t trace_o
 );
-  localparam int unsigned Compute = 0, Storer = 1, Elements = 2, FirstLoader = 3;
+  localparam int unsigned Compute = 0, Storer = 1, FirstLoader = 2;
   localparam int unsigned Pipes = FirstLoader + Loaders;
   localparam int unsigned FilePorts = trace_pkg::VectorWritePorts;
   typedef logic [$clog2(Pipes)-1:0] pipe_t;
@@ -44,10 +43,9 @@ module vector_unit
 
   always_comb begin
     case (dispatch_i.command.pipe)
-      PipeLoad:    dispatch_pipe = pipe_t'(FirstLoader) + pipe_t'(second_loader_q);
-      PipeStore:   dispatch_pipe = pipe_t'(Storer);
-      PipeElement: dispatch_pipe = pipe_t'(Elements);
-      default:     dispatch_pipe = pipe_t'(Compute);
+      PipeLoad:               dispatch_pipe = pipe_t'(FirstLoader) + pipe_t'(second_loader_q);
+      PipeStore, PipeElement: dispatch_pipe = pipe_t'(Storer);
+      default:                dispatch_pipe = pipe_t'(Compute);
     endcase
   end
 
@@ -68,9 +66,9 @@ module vector_unit
   permits_t permits[Pipes];
   vreg_set_t released[Pipes];
   done_t dones[Pipes];
-  mask_t thread_masks[Threads], masks[Pipes];
-  row_read_t reads[5];
-  row_t rows[5];
+  row_read_t reads[4];
+  mask_read_t mask_reads[Pipes];
+  row_t rows[4], masks[Pipes];
   row_write_t writes[FilePorts];
 
   vector_slots #(
@@ -100,9 +98,8 @@ module vector_unit
     thread_t thread;
     vector_modes_t modes;
 
-    assign thread      = commands[pipe].thread;
-    assign modes       = modes_i[thread];
-    assign masks[pipe] = thread_masks[thread];
+    assign thread = commands[pipe].thread;
+    assign modes  = modes_i[thread];
     assign ops[pipe] = '{
         command: commands[pipe],
         tag: tags[pipe],
@@ -115,36 +112,37 @@ module vector_unit
   end
 
   vector_register_file #(
-      .ReadPorts (5),
+      .ReadPorts (4),
+      .MaskPorts (Pipes),
       .WritePorts(FilePorts)
   ) u_registers (
       .clk_i,
       .rst_ni,
       .ready_o,
-      .reads_i (reads),
-      .rows_o  (rows),
-      .writes_i(writes),
-      .masks_o (thread_masks)
+      .reads_i     (reads),
+      .rows_o      (rows),
+      .mask_reads_i(mask_reads),
+      .masks_o     (masks),
+      .writes_i    (writes)
   );
 
   // Arithmetic and permutation share their ports, so one starts only when the other is idle.
   logic permutes, arithmetic_valid, arithmetic_ready, arithmetic_idle;
   logic permute_valid, permute_ready, permute_idle;
-  vreg_set_t arithmetic_released;
   row_read_t arithmetic_reads[3], permute_reads[2];
+  mask_read_t arithmetic_mask_read, permute_mask_read;
   row_t arithmetic_rows[3], permute_rows[2];
   row_write_t arithmetic_write, permute_write, compute_write;
   done_t arithmetic_done, permute_done;
-  reply_t permute_reply, element_reply;
+  reply_t permute_reply;
 
   assign permutes = commands[Compute].pipe == PipePermute;
   assign arithmetic_valid = valid[Compute] && !permutes && permute_idle;
   assign permute_valid = valid[Compute] && permutes && arithmetic_idle;
-  assign ready[Compute] = (arithmetic_valid && arithmetic_ready) ||
-                          (permute_valid && permute_ready);
-  assign released[Compute] = arithmetic_valid ? arithmetic_released : '0;
-  assign dones[Compute] = permute_done.valid ? permute_done : arithmetic_done;
-  assign compute_write = permute_write.valid ? permute_write : arithmetic_write;
+  assign ready[Compute] = arithmetic_ready || permute_ready;
+  assign mask_reads[Compute] = permute_idle ? arithmetic_mask_read : permute_mask_read;
+  assign dones[Compute] = permute_idle ? arithmetic_done : permute_done;
+  assign compute_write = permute_idle ? arithmetic_write : permute_write;
 
   for (genvar port = 0; port < 2; port++) begin : g_shared_port
     assign reads[port]           = permutes ? permute_reads[port] : arithmetic_reads[port];
@@ -158,17 +156,18 @@ module vector_unit
   vector_arithmetic u_arithmetic (
       .clk_i,
       .rst_ni,
-      .op_valid_i(arithmetic_valid),
-      .op_ready_o(arithmetic_ready),
-      .op_i      (ops[Compute]),
-      .permits_i (permits[Compute]),
-      .mask_i    (masks[Compute]),
-      .released_o(arithmetic_released),
-      .reads_o   (arithmetic_reads),
-      .rows_i    (arithmetic_rows),
-      .write_o   (arithmetic_write),
-      .done_o    (arithmetic_done),
-      .idle_o    (arithmetic_idle)
+      .op_valid_i (arithmetic_valid),
+      .op_ready_o (arithmetic_ready),
+      .op_i       (ops[Compute]),
+      .permits_i  (permits[Compute]),
+      .released_o (released[Compute]),
+      .reads_o    (arithmetic_reads),
+      .rows_i     (arithmetic_rows),
+      .mask_read_o(arithmetic_mask_read),
+      .mask_i     (masks[Compute]),
+      .write_o    (arithmetic_write),
+      .done_o     (arithmetic_done),
+      .idle_o     (arithmetic_idle)
   );
 
   vector_permute u_permute (
@@ -178,9 +177,10 @@ module vector_unit
       .op_ready_o (permute_ready),
       .op_i       (ops[Compute]),
       .permitted_i(permits[Compute].all),
-      .mask_i     (masks[Compute]),
       .reads_o    (permute_reads),
       .rows_i     (permute_rows),
+      .mask_read_o(permute_mask_read),
+      .mask_i     (masks[Compute]),
       .write_o    (permute_write),
       .done_o     (permute_done),
       .reply_o    (permute_reply),
@@ -190,11 +190,12 @@ module vector_unit
   // Memory. Its arrays are indexed by pipe, less one.
   vector_op_t memory_ops[Pipes-1];
   permits_t memory_permits[Pipes-1];
-  mask_t memory_masks[Pipes-1];
+  mask_read_t memory_mask_reads[Pipes-1];
+  row_t memory_masks[Pipes-1];
   vreg_set_t memory_released[Pipes-1];
   done_t memory_dones[Pipes-1];
-  row_read_t memory_reads[2];
-  row_t memory_rows[2];
+  logic element_replies;
+  reply_t element_reply;
   row_write_t load_writes[Loaders];
   logic [Loaders-1:0] load_write_ready;
   tag_t [1:0] read_tags;
@@ -205,13 +206,9 @@ module vector_unit
     assign memory_ops[pipe-1]     = ops[pipe];
     assign memory_permits[pipe-1] = permits[pipe];
     assign memory_masks[pipe-1]   = masks[pipe];
+    assign mask_reads[pipe]       = memory_mask_reads[pipe-1];
     assign released[pipe]         = memory_released[pipe-1];
     assign dones[pipe]            = memory_dones[pipe-1];
-  end
-
-  for (genvar port = 0; port < 2; port++) begin : g_memory_port
-    assign reads[3+port]     = memory_reads[port];
-    assign memory_rows[port] = rows[3+port];
   end
 
   vector_memory u_memory (
@@ -221,12 +218,14 @@ module vector_unit
       .op_ready_o        (ready[Pipes-1:Storer]),
       .ops_i             (memory_ops),
       .permits_i         (memory_permits),
-      .masks_i           (memory_masks),
       .released_o        (memory_released),
       .dones_o           (memory_dones),
+      .reply_valid_o     (element_replies),
       .reply_o           (element_reply),
-      .reads_o           (memory_reads),
-      .rows_i            (memory_rows),
+      .read_o            (reads[3]),
+      .row_i             (rows[3]),
+      .mask_reads_o      (memory_mask_reads),
+      .masks_i           (memory_masks),
       .writes_o          (load_writes),
       .writes_ready_i    (load_write_ready),
       .sram_read_valid_o (read_valid_o),
@@ -241,7 +240,7 @@ module vector_unit
       .sram_write_tag_o  (write_tag)
   );
 
-  // With one loader the file has a single write port, so that it can be LUT RAM.
+  // With one loader the file has a single write port, so that it can be block RAM.
   if (FilePorts == 1) begin : g_one_write_port
     assign writes[0]        = compute_write.valid ? compute_write : load_writes[0];
     assign load_write_ready = !compute_write.valid;
@@ -255,7 +254,7 @@ module vector_unit
 
   always_ff @(posedge clk_i) begin
     if (permute_done.valid) replies_o[permute_reply.thread] <= permute_reply;
-    if (dones[Elements].valid) replies_o[element_reply.thread] <= element_reply;
+    if (element_replies) replies_o[element_reply.thread] <= element_reply;
   end
 
   always_ff @(posedge clk_i) begin

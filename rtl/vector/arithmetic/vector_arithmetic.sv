@@ -2,9 +2,9 @@
 // and reductions. It issues a beat in every cycle that the permits allow, with no gap between
 // instructions, and nothing stalls a beat after that. Divisions and reductions hold the issue.
 //
-//   stage   0                                           1 to 4     5            6
-//           decoder -> stepper -> rows -> extenders -+-> lanes ----> packer -+-> write_o, done_o
-//                                                    +-- reducer <-----------+
+//   stage   fetch                 0                      1 to 4     5
+//           decoder -> stepper -> rows -> extenders -+-> lanes --+-> packer -> write_o, done_o
+//                                                    +- reducer <+
 module vector_arithmetic
   import config_pkg::*;
   import fp_pkg::*;
@@ -19,57 +19,55 @@ module vector_arithmetic
     output logic       op_ready_o,
     input  vector_op_t op_i,
     input  permits_t   permits_i,
-    input  mask_t      mask_i,
     output vreg_set_t  released_o,  // Registers that the shown instruction will not read again.
 
     output row_read_t  reads_o[3],
     input  row_t       rows_i [3],
+    output mask_read_t mask_read_o,
+    input  row_t       mask_i,
     output row_write_t write_o,
     output done_t      done_o,
     output logic       idle_o
 );
-  // Stage 0: the current beat and its operands.
-  arithmetic_plan_t plan;
-  row_index_t number, result_row;
-  row_mask_t body, active, element_flags;
-  lane_words_t a, b;
-  logic [31:0] scalar_word;
-  logic advance, last, permitted, completes;
-
-  assign scalar_word = vector_row_pkg::replicated(plan.scalar, plan.b_width);
+  arithmetic_plan_t decoded;
+  fetched_beat_t current;
+  logic current_valid, current_ends;
 
   vector_arithmetic_decoder u_decoder (
       .valid_i(op_valid_i),
       .op_i,
-      .plan_o (plan)
+      .plan_o (decoded)
   );
 
   vector_stepper u_stepper (
       .clk_i,
       .rst_ni,
-      .valid_i     (op_valid_i),
-      .command_i   (op_i.command),
-      .plan_i      (plan),
+      .op_valid_i,
+      .op_ready_o,
+      .op_i,
+      .plan_i      (decoded),
       .permits_i,
-      .mask_i,
-      .advance_i   (advance),
-      .restart_i   (op_ready_o),
-      .number_o    (number),
-      .last_o      (last),
-      .permitted_o (permitted),
       .released_o,
       .reads_o,
-      .result_row_o(result_row),
-      .completes_o (completes),
-      .body_o      (body),
-      .active_o    (active),
-      .flags_o     (element_flags)
+      .mask_read_o,
+      .mask_i,
+      .beat_valid_o(current_valid),
+      .beat_ready_i(current_ends),
+      .beat_o      (current)
   );
 
+  // Stage 0: the current beat's operands.
+  arithmetic_plan_t plan;
+  lane_words_t a, b;
+  logic [31:0] scalar_word;
+
+  assign plan        = current.plan;
+  assign scalar_word = vector_row_pkg::replicated(plan.scalar, plan.b_width);
+
   vector_extender u_a_extender (
-      .valid_i    (op_valid_i),
+      .valid_i    (current_valid),
       .row_i      (rows_i[0]),
-      .part_i     (number[1:0]),
+      .part_i     (current.number[1:0]),
       .from_i     (plan.a_width),
       .to_i       (plan.lane_op.width),
       .is_signed_i(plan.lane_op.integer_op.a_signed),
@@ -78,9 +76,9 @@ module vector_arithmetic
   );
 
   vector_extender u_b_extender (
-      .valid_i    (op_valid_i),
+      .valid_i    (current_valid),
       .row_i      (plan.b.used ? rows_i[1] : {VectorLanes{scalar_word}}),
-      .part_i     (number[1:0]),
+      .part_i     (current.number[1:0]),
       .from_i     (plan.b_width),
       .to_i       (plan.lane_op.width),
       .is_signed_i(plan.lane_op.integer_op.b_signed),
@@ -93,13 +91,12 @@ module vector_arithmetic
   arithmetic_beat_t beats_q[1:ResultStage];
   lane_words_t results;
 
-  logic empty, reduces, reducer_ready, reducer_step, reducer_advances, reducer_finishes;
+  logic reduces, reducer_ready, reducer_step, reducer_advances, reducer_finishes;
   lane_words_t incoming, partial;
   row_mask_t incoming_present, partial_present;
 
-  assign empty        = op_i.command.vl == '0;
-  assign reduces      = plan.reduce != ReduceNone && !empty;
-  assign reducer_step = permitted && reduces && reducer_ready;
+  assign reduces      = current_valid && plan.reduce != ReduceNone && !current.empty;
+  assign reducer_step = reduces && reducer_ready;
 
   vector_reducer u_reducer (
       .clk_i,
@@ -107,10 +104,10 @@ module vector_arithmetic
       .valid_i           (reduces),
       .ordered_i         (plan.reduce == ReduceOrdered),
       .width_i           (plan.lane_op.width),
-      .number_i          (number),
-      .last_i            (last),
-      .body_i            (body),
-      .active_i          (active),
+      .number_i          (current.number),
+      .last_i            (current.last),
+      .body_i            (current.body),
+      .active_i          (current.active),
       .elements_i        (a),
       .scalar_i          (rows_i[1][31:0]),
       .ready_o           (reducer_ready),
@@ -129,18 +126,16 @@ module vector_arithmetic
   logic [VectorLanes-1:0] dividing;
   logic divides, division_started_q, starts_division, issue;
 
-  assign divides = plan.lane_op.unit inside {LaneFloatDivide, LaneIntegerDivide} && !empty;
+  assign divides = plan.lane_op.unit inside {LaneFloatDivide, LaneIntegerDivide} && !current.empty;
   assign starts_division = divides && !division_started_q;
 
   always_comb begin
     if (reduces) begin
-      issue      = reducer_step && (reducer_finishes || (incoming_present & partial_present) != '0);
-      advance    = reducer_step && reducer_advances;
-      op_ready_o = reducer_step && reducer_finishes;
+      issue = reducer_step && (reducer_finishes || (incoming_present & partial_present) != '0);
+      current_ends = reducer_step && (reducer_advances || reducer_finishes);
     end else begin
-      issue      = permitted && (!divides || valid_q[2:1] == '0 && dividing == '0);
-      advance    = issue && !starts_division;
-      op_ready_o = advance && last;
+      issue = current_valid && (!divides || valid_q[2:1] == '0 && dividing == '0);
+      current_ends = issue && !starts_division;
     end
   end
 
@@ -160,21 +155,21 @@ module vector_arithmetic
       length_t first;
       logic [WindowsPerRow-1:0][WindowBits-1:0] old_windows;
 
-      first       = first_element(number, plan.lane_op.width);
+      first       = vector_row_pkg::first_element(current.number, plan.lane_op.width);
       old_windows = rows_i[2];
       beat = '{
           kind: plan.writes_mask ? BeatMask : BeatElements,
           lane_op: plan.lane_op,
-          tag: op_i.tag,
-          thread: op_i.command.thread,
-          number: number,
-          row: result_row,
-          completes: completes,
-          last: op_ready_o,
-          active: active,
+          tag: current.tag,
+          thread: current.thread,
+          number: current.number,
+          row: current.row,
+          completes: current.completes,
+          last: current.last && current_ends,
+          active: current.active,
           old_window: old_windows[window_of(first)]
       };
-      if (empty) beat.kind = BeatEmpty;
+      if (current.empty) beat.kind = BeatEmpty;
       if (starts_division) beat.kind = BeatStartDivision;
       if (reduces) begin
         beat.kind   = reducer_finishes ? BeatElements : BeatPartial;
@@ -192,15 +187,9 @@ module vector_arithmetic
       a_q                <= plan.swaps ? b : incoming;
       b_q                <= reduces ? partial : plan.swaps ? a : b;
       c_q                <= rows_i[2];
-      element_flags_q    <= element_flags;
+      element_flags_q    <= current.flags;
       division_started_q <= starts_division;
-      conversion_q <= '{
-          format: format_e'(op_i.command.instruction.funct6[2:0]),
-          bias: op_i.command.scalar[5:0],
-          stochastic: op_i.command.instruction.funct6[3],
-          seed: op_i.seed,
-          index: op_i.command.scalar[63:32] + 32'(first)
-      };
+      conversion_q       <= current.conversion;
     end
     if (!rst_ni) division_started_q <= 1'b0;
   end
@@ -247,5 +236,5 @@ module vector_arithmetic
       .done_o
   );
 
-  assign idle_o = valid_q == '0 && !write_o.valid && !done_o.valid;
+  assign idle_o = !current_valid && valid_q == '0;
 endmodule

@@ -78,6 +78,22 @@ package vector_arithmetic_pkg;
   typedef logic [WindowBits-1:0] mask_window_t;
   typedef logic [$clog2(WindowsPerRow)-1:0] window_index_t;
 
+  // A beat whose rows have been read, and which waits to be issued.
+  typedef struct packed {
+    arithmetic_plan_t plan;
+    conversion_t      conversion;
+    tag_t             tag;
+    thread_t          thread;
+    logic [7:0]       number;     // Within the instruction.
+    row_index_t       row;        // Of the result.
+    logic             completes;
+    logic             last;
+    logic             empty;      // vl is 0.
+    row_mask_t        body;       // The bytes of elements below vl.
+    row_mask_t        active;
+    row_mask_t        flags;      // Each element's flag, for vector_integer_pkg.
+  } fetched_beat_t;
+
   typedef enum logic [2:0] {
     BeatEmpty,          // vl is 0.
     BeatElements,
@@ -91,8 +107,8 @@ package vector_arithmetic_pkg;
     lane_op_t     lane_op;
     tag_t         tag;
     thread_t      thread;
-    row_index_t   number;      // Within the instruction.
-    row_index_t   row;         // Of the result.
+    logic [7:0]   number;
+    row_index_t   row;
     logic         completes;
     logic         last;
     row_mask_t    active;      // All the bytes of each active element.
@@ -104,10 +120,6 @@ package vector_arithmetic_pkg;
     cflags_t cflags;
     logic    saturated;
   } lane_flags_t;
-
-  function automatic length_t first_element(row_index_t number, width_t width);
-    return length_t'((32'(number) * RowBytes) >> width);
-  endfunction
 
   function automatic window_index_t window_of(length_t element);
     return window_index_t'(element >> $clog2(WindowBits));

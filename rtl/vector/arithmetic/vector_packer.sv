@@ -1,5 +1,5 @@
 // Packs the lanes' results to the destination's width, and gathers an instruction's flags for its
-// `done`. Latency 1, one beat a cycle. The outputs come from registers.
+// `done`. Combinational, one beat a cycle.
 module vector_packer
   import config_pkg::*;
   import vector_pkg::*;
@@ -65,7 +65,7 @@ module vector_packer
     for (int i = 0; i < VectorLanes; i++) begin
       outcomes[i] = {words[i][24], words[i][16], words[i][8], words[i][0]};
     end
-    first   = first_element(beat.number, beat.lane_op.width);
+    first   = vector_row_pkg::first_element(beat.number, beat.lane_op.width);
     offset  = first[$clog2(WindowBits)-1:0];
     changed = per_element(beat.active, beat.lane_op.width) << offset;
     window  = (offset == '0 ? beat.old_window : last_written) & ~changed;
@@ -74,39 +74,45 @@ module vector_packer
     return {mask, {WindowsPerRow{window}}};
   endfunction
 
-  lane_flags_t raised_q;
+  lane_flags_t raised_q, raised;
+  mask_window_t last_written_q;
+  packed_row_t row;
+
+  always_comb begin
+    raised = raised_q;
+    if (valid_i) for (int i = 0; i < VectorLanes; i++) raised |= flags_i[i];
+  end
+
+  always_comb begin
+    if (!valid_i) begin
+      row = '0;
+    end else if (beat_i.kind == BeatMask) begin
+      row = pack_mask(results_i, beat_i, last_written_q);
+    end else begin
+      row = pack_elements(results_i, beat_i.active, beat_i.number[1:0], beat_i.lane_op.width,
+                          beat_i.lane_op.result_width);
+    end
+  end
+
+  assign write_o = '{
+      valid: valid_i && beat_i.kind inside {BeatElements, BeatMask},
+      tag: beat_i.tag,
+      thread: beat_i.thread,
+      row: beat_i.row,
+      mask: row.mask,
+      data: row.data,
+      completes: beat_i.completes
+  };
+  assign done_o = '{
+      valid: valid_i && beat_i.last,
+      tag: beat_i.tag,
+      fflags: raised.fflags,
+      cflags: raised.cflags,
+      saturated: raised.saturated
+  };
 
   always_ff @(posedge clk_i) begin
-    write_o.valid <= rst_ni && valid_i && beat_i.kind inside {BeatElements, BeatMask};
-    done_o.valid  <= rst_ni && valid_i && beat_i.last;
-
-    if (valid_i) begin : retire
-      lane_flags_t raised;
-      raised = raised_q;
-      for (int i = 0; i < VectorLanes; i++) raised |= flags_i[i];
-      raised_q <= beat_i.last ? '0 : raised;
-
-      done_o.tag       <= beat_i.tag;
-      done_o.fflags    <= raised.fflags;
-      done_o.cflags    <= raised.cflags;
-      done_o.saturated <= raised.saturated;
-
-      write_o.tag       <= beat_i.tag;
-      write_o.thread    <= beat_i.thread;
-      write_o.row       <= beat_i.row;
-      write_o.completes <= beat_i.completes;
-      begin : pack
-        packed_row_t row;
-        if (beat_i.kind == BeatMask) begin
-          row = pack_mask(results_i, beat_i, write_o.data[WindowBits-1:0]);
-        end else begin
-          row = pack_elements(results_i, beat_i.active, beat_i.number[1:0], beat_i.lane_op.width,
-                              beat_i.lane_op.result_width);
-        end
-        write_o.mask <= row.mask;
-        write_o.data <= row.data;
-      end
-    end
-    if (!rst_ni) raised_q <= '0;
+    if (valid_i) last_written_q <= row.data[WindowBits-1:0];
+    raised_q <= !rst_ni || done_o.valid ? '0 : raised;
   end
 endmodule

@@ -20,7 +20,7 @@ module vector_reducer
     input logic        valid_i,
     input logic        ordered_i,
     input width_t      width_i,
-    input row_index_t  number_i,
+    input logic [7:0]  number_i,
     input logic        last_i,
     input row_mask_t   body_i,
     input row_mask_t   active_i,
@@ -105,13 +105,11 @@ module vector_reducer
     if (step_i || results_valid_i) begin : write_partials
       slot_t target;
       row_mask_t written;
-      row_t data, merged;
+      row_t data;
       target  = ready_o ? slot : awaited_slot_q;
       written = ready_o ? incoming_present_o & ~partial_present_o : awaited_q;
       data    = ready_o ? incoming_o : results_i;
-      merged  = partials_q[target];
-      for (int i = 0; i < RowBytes; i++) if (written[i]) merged[8*i+:8] = data[8*i+:8];
-      partials_q[target] <= merged;
+      partials_q[target] <= vector_row_pkg::merged(written, data, partials_q[target]);
     end
   end
 

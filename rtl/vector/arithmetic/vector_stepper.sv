@@ -1,5 +1,5 @@
-// Steps through the beats of the shown instruction: the rows that the current beat reads and
-// writes, whether it may, and which of its bytes are active. All outputs are combinational.
+// Steps through the beats of the shown instruction. In each cycle in which the permits allow and
+// `beat_o` is free, it reads the next beat's rows; they and `beat_o` show from the cycle after.
 //
 // Beats go in ascending order and each reads before it writes, which is all that the overlaps
 // allowed by RVV need.
@@ -12,24 +12,20 @@ module vector_stepper
     input logic clk_i,
     input logic rst_ni,
 
-    input logic             valid_i,
-    input vector_command_t  command_i,
-    input arithmetic_plan_t plan_i,
-    input permits_t         permits_i,
-    input mask_t            mask_i,
-    input logic             advance_i,  // To the next beat.
-    input logic             restart_i,  // For the next instruction; it overrides `advance_i`.
+    input  logic             op_valid_i,
+    output logic             op_ready_o,
+    input  vector_op_t       op_i,
+    input  arithmetic_plan_t plan_i,
+    input  permits_t         permits_i,
+    output vreg_set_t        released_o,
 
-    output row_index_t number_o,
-    output logic       last_o,
-    output logic       permitted_o,
-    output vreg_set_t  released_o,
     output row_read_t  reads_o[3],
-    output row_index_t result_row_o,
-    output logic       completes_o,
-    output row_mask_t  body_o,    // The bytes of elements below vl.
-    output row_mask_t  active_o,
-    output row_mask_t  flags_o    // Each element's flag, for vector_integer_pkg.
+    output mask_read_t mask_read_o,
+    input  row_t       mask_i,
+
+    output logic          beat_valid_o,
+    input  logic          beat_ready_i,
+    output fetched_beat_t beat_o
 );
   typedef logic [$clog2(RowBytes)-1:0] byte_index_t;
 
@@ -58,8 +54,8 @@ module vector_stepper
   endfunction
 
   // The beat's bits of v0, each repeated for every byte of its element.
-  function automatic row_mask_t mask_bytes(mask_t mask, row_index_t number, width_t width);
-    logic [Vlen/RowBytes-1:0][RowBytes-1:0] windows;
+  function automatic row_mask_t mask_bytes(row_t mask, row_index_t number, width_t width);
+    logic [7:0][RowBytes-1:0] windows;
     logic [1:0][VectorLanes-1:0][1:0] halves;
     logic [3:0][VectorLanes-1:0] quarters;
     logic [VectorLanes-1:0][1:0] half;
@@ -67,7 +63,7 @@ module vector_stepper
     lane_bytes_t bytes;
 
     windows  = mask;
-    bytes    = windows[$clog2(Vlen/RowBytes)'(number>>width)];
+    bytes    = windows[3'(number>>width)];
     halves   = bytes;
     quarters = bytes;
     half     = halves[number[0]];
@@ -80,31 +76,38 @@ module vector_stepper
     return bytes;
   endfunction
 
+  vector_command_t command;
   row_index_t number_q, last_number;
   byte_index_t last_byte;
   logic [$bits(row_index_t)+$bits(byte_index_t)-1:0] length;  // In bytes; the longest wraps to 0.
-  logic masked;
+  length_t first;
+  logic masked, last, permitted, steps;
 
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni || restart_i) number_q <= '0;
-    else if (advance_i) number_q <= number_q + 1'b1;
-  end
-
-  assign length = plan_i.mask_logic ? ($bits(length)'(command_i.vl) + 7) >> 3
-                                    : $bits(length)'(command_i.vl) << plan_i.lane_op.width;
+  assign command = op_i.command;
+  assign length = plan_i.mask_logic ? ($bits(length)'(command.vl) + 7) >> 3
+                                    : $bits(length)'(command.vl) << plan_i.lane_op.width;
   assign {last_number, last_byte} = length - 1'b1;
 
-  assign number_o     = number_q;
-  assign last_o       = number_q == last_number || command_i.vl == '0;
-  assign masked       = !command_i.instruction.unmasked;
-  assign reads_o[0]   = '{thread: command_i.thread, row: row_of(plan_i.a, number_q)};
-  assign reads_o[1]   = '{thread: command_i.thread, row: row_of(plan_i.b, number_q)};
-  assign reads_o[2]   = '{thread: command_i.thread, row: row_of(plan_i.c, number_q)};
-  assign result_row_o = row_of(plan_i.result, number_q);
+  assign first       = vector_row_pkg::first_element(8'(number_q), plan_i.lane_op.width);
+  assign last        = number_q == last_number || command.vl == '0;
+  assign masked      = !command.instruction.unmasked;
+  assign steps       = permitted && (!beat_valid_o || beat_ready_i);
+  assign op_ready_o  = steps && last;
+  assign mask_read_o = '{thread: command.thread, element: first};
+
+  function automatic row_read_t read_of(group_walk_t walk);
+    return '{valid: steps && walk.used, thread: command.thread, row: row_of(walk, number_q)};
+  endfunction
+
+  always_comb begin
+    reads_o[0] = read_of(plan_i.a);
+    reads_o[1] = read_of(plan_i.b);
+    reads_o[2] = read_of(plan_i.c);
+  end
 
   always_comb begin
     released_o = '0;
-    if (valid_i) begin
+    if (op_valid_i) begin
       released_o = ~vreg_set_t'(masked);
       released_o &= ~still_needed(plan_i.a, number_q, last_number);
       released_o &= ~still_needed(plan_i.b, number_q, last_number);
@@ -113,31 +116,51 @@ module vector_stepper
   end
 
   always_comb begin
-    permitted_o = 1'b0;
-    if (valid_i) begin
-      permitted_o = permits_i.may_write[register_of(plan_i.result, number_q)];
-      permitted_o &= !masked || permits_i.may_read[0];
-      permitted_o &= readable(plan_i.a, number_q, permits_i.may_read);
-      permitted_o &= readable(plan_i.b, number_q, permits_i.may_read);
-      permitted_o &= readable(plan_i.c, number_q, permits_i.may_read);
+    permitted = 1'b0;
+    if (op_valid_i) begin
+      permitted = permits_i.may_write[register_of(plan_i.result, number_q)];
+      permitted &= !masked || permits_i.may_read[0];
+      permitted &= readable(plan_i.a, number_q, permits_i.may_read);
+      permitted &= readable(plan_i.b, number_q, permits_i.may_read);
+      permitted &= readable(plan_i.c, number_q, permits_i.may_read);
     end
   end
 
-  always_comb begin
-    completes_o = 1'b0;
-    body_o      = '0;
-    active_o    = '0;
-    flags_o     = '0;
-    if (valid_i && command_i.vl != '0) begin
-      completes_o = register_of(plan_i.result, number_q) !=
-                    register_of(plan_i.result, number_q + 1'b1) || last_o;
-      body_o      = last_o ? {RowBytes{1'b1}} >> ~last_byte : '1;
-      active_o    = body_o;
-      if (masked) begin
-        flags_o = mask_bytes(mask_i, number_q, plan_i.lane_op.width);
-        if (!plan_i.mask_is_flag) {active_o, flags_o} = {body_o & flags_o, row_mask_t'(0)};
-      end
-      if (plan_i.mask_logic && last_o) flags_o = body_o & ~(body_o >> 1);
+  always_ff @(posedge clk_i) begin
+    if (beat_ready_i) beat_valid_o <= 1'b0;
+    if (steps) begin : fetch
+      row_mask_t body, active, flags;
+
+      body   = command.vl == '0 ? '0 : last ? {RowBytes{1'b1}} >> ~last_byte : '1;
+      active = body;
+      flags  = masked ? mask_bytes(mask_i, number_q, plan_i.lane_op.width) : '0;
+      if (masked && !plan_i.mask_is_flag) {active, flags} = {body & flags, row_mask_t'(0)};
+      if (plan_i.mask_logic && last) flags = body & ~(body >> 1);
+
+      beat_valid_o <= 1'b1;
+      number_q     <= last ? '0 : number_q + 1'b1;
+      beat_o <= '{
+          plan: plan_i,
+          conversion: '{
+              format: fp_pkg::format_e'(command.instruction.funct6[2:0]),
+              bias: command.scalar[5:0],
+              stochastic: command.instruction.funct6[3],
+              seed: op_i.seed,
+              index: command.scalar[63:32] + 32'(first)
+          },
+          tag: op_i.tag,
+          thread: command.thread,
+          number: 8'(number_q),
+          row: row_of(plan_i.result, number_q),
+          completes: last || register_of(plan_i.result, number_q) !=
+                             register_of(plan_i.result, number_q + 1'b1),
+          last: last,
+          empty: command.vl == '0,
+          body: body,
+          active: active,
+          flags: flags
+      };
     end
+    if (!rst_ni) {beat_valid_o, number_q} <= '0;
   end
 endmodule

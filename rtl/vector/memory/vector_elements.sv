@@ -2,6 +2,7 @@
 // element a cycle, in order, up to the first fault.
 //
 //   walk   picks the element and field, and reads its index and, for a store, its data
+//   add    forms the address
 //   check  has the address; it faults here, or makes the request
 //   queue  holds a load's data for the write port
 //
@@ -20,12 +21,13 @@ module vector_elements
     input  logic       op_valid_i,
     output logic       op_ready_o,
     input  vector_op_t op_i,
-    input  mask_t      mask_i,
     output done_t      done_o,
     output reply_t     reply_o,
 
     output row_read_t  read_o,
     input  row_t       row_i,
+    output mask_read_t mask_read_o,
+    input  row_t       mask_i,
     output row_write_t write_o,
     input  logic       write_ready_i,
 
@@ -43,6 +45,16 @@ module vector_elements
     logic [31:0] value;
   } loaded_t;
 
+  typedef struct packed {
+    length_t     element;
+    logic [2:0]  field;
+    byte_index_t data_place;
+    byte_index_t read_place;
+    logic        reads_index;
+    logic        accesses;
+    logic        ends_segment;
+  } walked_t;
+
   vector_command_t command;
   vector_instruction_t in;
   logic loads, indexed, whole;
@@ -59,10 +71,10 @@ module vector_elements
   // The one read port serves an indexed store twice: first for the index, then for the data.
   length_t element_q;
   logic [2:0] field_q;
-  xlen_t segment_offset_q;
-  logic has_index_q, faulted_q;
-  logic walking, active, reads_index, check_valid_q, check_free, steps;
+  logic has_index_q, faulted_q, walked_valid_q;
+  logic walking, active, reads_index, check_free, steps;
   byte_index_t data_place, index_place, read_place;
+  walked_t walked_q;
   width_t index_width;
   logic [4:0] field_register;
 
@@ -72,47 +84,57 @@ module vector_elements
   assign index_place = place_of_element(in.vs2, element_q, index_width);
 
   assign walking     = op_valid_i && !faulted_q && element_q < command.vl;
-  assign active      = element_q >= op_i.vstart && (in.unmasked || mask_bit(mask_i, element_q));
+  assign active      = element_q >= op_i.vstart && (in.unmasked || bit_in(mask_i, element_q));
   assign reads_index = indexed && !has_index_q;
   assign read_place  = reads_index ? index_place : data_place;
-  assign read_o      = '{thread: command.thread, row: row_of_place(read_place)};
   assign steps       = walking && check_free;
+  assign read_o      = '{valid: steps, thread: command.thread, row: row_of_place(read_place)};
+  assign mask_read_o = '{thread: command.thread, element: element_q};
 
-  // Check.
-  xlen_t address_q;
+  always_ff @(posedge clk_i) begin
+    if (check_free) walked_valid_q <= walking;
+    if (steps) begin
+      automatic logic only_index = active && reads_index && (!loads || last_field != '0);
+      automatic logic ends_segment = !only_index && (!active || field_q == last_field);
+      walked_q <= '{
+          element: element_q,
+          field: field_q,
+          data_place: data_place,
+          read_place: read_place,
+          reads_index: reads_index,
+          accesses: active && !only_index,
+          ends_segment: ends_segment
+      };
+      if (only_index) has_index_q <= 1'b1;
+      else field_q <= field_q + 1'b1;
+      if (ends_segment) {element_q, field_q, has_index_q} <= {element_q + 1'b1, 3'd0, 1'b0};
+    end
+    if (op_ready_o || !rst_ni) {element_q, field_q, has_index_q, walked_valid_q} <= '0;
+  end
+
+  // Add, and check.
+  xlen_t segment_offset_q, address_q;
   length_t checked_element_q;
   loaded_t checked_q;
-  logic misaligned, faults, requests;
+  logic check_valid_q, misaligned, faults, requests;
   logic [1:0] queued;
   logic returning_q;
 
   always_ff @(posedge clk_i) begin
-    if (check_free) check_valid_q <= 1'b0;
-    if (steps) begin
-      automatic logic [31:0] read =
-          element_in(row_i, read_place, reads_index ? index_width : command.width);
-      if (active && reads_index && (!loads || last_field != '0)) begin
-        segment_offset_q <= xlen_t'(read);
-        has_index_q      <= 1'b1;
-      end else begin
-        automatic xlen_t offset = reads_index ? xlen_t'(read) : segment_offset_q;
-        check_valid_q     <= active;
-        address_q         <= command.scalar + offset + (xlen_t'(field_q) << command.width);
-        checked_element_q <= element_q;
-        checked_q         <= '{place: data_place, value: read};
-        field_q           <= field_q + 1'b1;
-        if (!active || field_q == last_field) begin
-          {field_q, has_index_q} <= '0;
-          element_q <= element_q + 1'b1;
-          segment_offset_q <= segment_offset_q +
-              (in.funct6[1] ? op_i.stride : (xlen_t'(last_field) + 1'b1) << command.width);
-        end
-      end
+    if (check_free) check_valid_q <= walked_valid_q && walked_q.accesses;
+    if (check_free && walked_valid_q) begin
+      automatic logic [31:0] read = element_in(
+          row_i, walked_q.read_place, walked_q.reads_index ? index_width : command.width);
+      automatic xlen_t offset = walked_q.reads_index ? xlen_t'(read) : segment_offset_q;
+      automatic xlen_t stride =
+          in.funct6[1] ? op_i.stride : (xlen_t'(last_field) + 1'b1) << command.width;
+      address_q         <= command.scalar + offset + (xlen_t'(walked_q.field) << command.width);
+      checked_element_q <= walked_q.element;
+      checked_q         <= '{place: walked_q.data_place, value: read};
+      segment_offset_q  <= walked_q.ends_segment ? segment_offset_q + stride : offset;
     end
     if (faults) faulted_q <= 1'b1;
-    if (op_ready_o || !rst_ni) begin
-      {element_q, field_q, segment_offset_q, has_index_q, faulted_q, check_valid_q} <= '0;
-    end
+    if (op_ready_o || !rst_ni) {segment_offset_q, faulted_q, check_valid_q} <= '0;
   end
 
   assign misaligned = (address_q[1:0] & ~(2'b11 << command.width)) != '0;
@@ -168,8 +190,8 @@ module vector_elements
     write_o.valid = has_loaded;
   end
 
-  assign op_ready_o = op_valid_i && !walking && (faulted_q || !check_valid_q) && !returning_q &&
-                      !has_loaded;
+  assign op_ready_o = op_valid_i && !returning_q && !has_loaded &&
+                      (faulted_q || !walking && !walked_valid_q && !check_valid_q);
   assign done_o = '{valid: op_ready_o, tag: op_i.tag, default: '0};
   assign reply_o = '{
       thread: command.thread,

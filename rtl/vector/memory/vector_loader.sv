@@ -17,9 +17,10 @@ module vector_loader
     output logic       op_ready_o,
     input  vector_op_t op_i,
     input  permits_t   permits_i,
-    input  mask_t      mask_i,
     output done_t      done_o,
 
+    output mask_read_t mask_read_o,
+    input  row_t       mask_i,
     output row_write_t write_o,
     input  logic       write_ready_i,
 
@@ -53,6 +54,8 @@ module vector_loader
   assign row    = beat_q - beat_t'(skewed);
   assign offset = chunk_offset(op_i.command.scalar, beat_q);
   assign reads  = beat_q < stream.chunks;
+  assign mask_read_o =
+      '{thread: op_i.command.thread, element: first_element(8'(row), op_i.command.width)};
 
   always_comb begin
     planned = '0;

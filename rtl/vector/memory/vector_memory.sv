@@ -1,11 +1,11 @@
-// The vector unit's memory pipes: 0 stores, 1 goes by elements, and the rest load. The element pipe
-// shares the storer's SRAM port, and the first loader's SRAM and register ports.
+// The vector unit's memory pipes. Pipe 0 stores, or goes by elements once its stores have left;
+// the rest load. A load by elements shares the first loader's SRAM and register ports.
 module vector_memory
   import config_pkg::*;
   import mem_pkg::*;
   import vector_pkg::*;
 #(
-    localparam int unsigned Storer = 0, Elements = 1, FirstLoader = 2,
+    localparam int unsigned Storer = 0, FirstLoader = 1,
     localparam int unsigned Pipes  = FirstLoader + Loaders
 ) (
     input logic clk_i,
@@ -15,13 +15,15 @@ module vector_memory
     output logic [Pipes-1:0] op_ready_o,
     input  vector_op_t       ops_i[Pipes],
     input  permits_t         permits_i[Pipes],
-    input  mask_t            masks_i[Pipes],
     output vreg_set_t        released_o[Pipes],
     output done_t            dones_o[Pipes],
+    output logic             reply_valid_o,
     output reply_t           reply_o,
 
-    output row_read_t          reads_o[2],
-    input  row_t               rows_i[2],
+    output row_read_t          read_o,
+    input  row_t               row_i,
+    output mask_read_t         mask_reads_o[Pipes],
+    input  row_t               masks_i[Pipes],
     output row_write_t         writes_o[Loaders],
     input  logic [Loaders-1:0] writes_ready_i,
 
@@ -42,72 +44,72 @@ module vector_memory
     offset_t offset;
   } tagged_read_t;
 
-  typedef struct packed {
-    tag_t        tag;
-    line_write_t write;
-  } tagged_write_t;
+  logic by_elements, storer_ready, storer_idle, storer_write_valid;
+  done_t storer_done;
+  row_read_t storer_read;
+  mask_read_t storer_mask_read;
+  line_write_t stored;
+  tag_t stored_tag;
 
-  logic storer_valid, storer_ready;
-  tagged_write_t stored;
+  assign by_elements = ops_i[Storer].command.pipe == PipeElement;
 
   vector_storer u_storer (
       .clk_i,
       .rst_ni,
-      .op_valid_i   (op_valid_i[Storer]),
-      .op_ready_o   (op_ready_o[Storer]),
+      .op_valid_i   (op_valid_i[Storer] && !by_elements),
+      .op_ready_o   (storer_ready),
       .op_i         (ops_i[Storer]),
       .permits_i    (permits_i[Storer]),
-      .mask_i       (masks_i[Storer]),
       .released_o   (released_o[Storer]),
-      .done_o       (dones_o[Storer]),
-      .read_o       (reads_o[0]),
-      .row_i        (rows_i[0]),
-      .write_valid_o(storer_valid),
-      .write_ready_i(storer_ready),
-      .write_o      (stored.write),
-      .write_tag_o  (stored.tag)
+      .done_o       (storer_done),
+      .idle_o       (storer_idle),
+      .read_o       (storer_read),
+      .row_i,
+      .mask_read_o  (storer_mask_read),
+      .mask_i       (masks_i[Storer]),
+      .write_valid_o(storer_write_valid),
+      .write_ready_i(sram_write_ready_i),
+      .write_o      (stored),
+      .write_tag_o  (stored_tag)
   );
 
-  logic element_read_valid, element_read_ready, element_write_valid, element_write_ready;
+  logic element_ready, element_read_valid, element_read_ready, element_write_valid;
+  done_t element_done;
+  row_read_t element_read;
+  mask_read_t element_mask_read;
   line_write_t element_access;
   row_write_t element_result;
-
-  assign released_o[Elements] = '0;
 
   vector_elements u_elements (
       .clk_i,
       .rst_ni,
-      .op_valid_i        (op_valid_i[Elements]),
-      .op_ready_o        (op_ready_o[Elements]),
-      .op_i              (ops_i[Elements]),
-      .mask_i            (masks_i[Elements]),
-      .done_o            (dones_o[Elements]),
+      .op_valid_i        (op_valid_i[Storer] && by_elements && storer_idle),
+      .op_ready_o        (element_ready),
+      .op_i              (ops_i[Storer]),
+      .done_o            (element_done),
       .reply_o,
-      .read_o            (reads_o[1]),
-      .row_i             (rows_i[1]),
+      .read_o            (element_read),
+      .row_i,
+      .mask_read_o       (element_mask_read),
+      .mask_i            (masks_i[Storer]),
       .write_o           (element_result),
       .write_ready_i     (writes_ready_i[0]),
       .sram_read_valid_o (element_read_valid),
       .sram_read_ready_i (element_read_ready),
       .sram_read_data_i  (sram_read_data_i[0]),
       .sram_write_valid_o(element_write_valid),
-      .sram_write_ready_i(element_write_ready),
+      .sram_write_ready_i,
       .sram_write_o      (element_access)
   );
 
-  port_sharer #(
-      .request_t(tagged_write_t)
-  ) u_write_sharer (
-      .clk_i,
-      .rst_ni,
-      .valid_i  ({element_write_valid, storer_valid}),
-      .ready_o  ({element_write_ready, storer_ready}),
-      .first_i  (stored),
-      .second_i ({ops_i[Elements].tag, element_access}),
-      .valid_o  (sram_write_valid_o),
-      .ready_i  (sram_write_ready_i),
-      .request_o({sram_write_tag_o, sram_write_o})
-  );
+  assign op_ready_o[Storer]   = storer_ready || element_ready;
+  assign read_o               = by_elements ? element_read : storer_read;
+  assign mask_reads_o[Storer] = by_elements ? element_mask_read : storer_mask_read;
+  assign dones_o[Storer]      = storer_idle ? element_done : storer_done;
+  assign reply_valid_o        = element_done.valid;
+  assign sram_write_valid_o   = storer_write_valid || element_write_valid;
+  assign sram_write_o         = storer_idle ? element_access : stored;
+  assign sram_write_tag_o     = storer_idle ? ops_i[Storer].tag : stored_tag;
 
   for (genvar loader = 0; loader < Loaders; loader++) begin : g_loader
     localparam int unsigned Pipe = FirstLoader + loader;
@@ -127,8 +129,9 @@ module vector_memory
         .op_ready_o   (op_ready_o[Pipe]),
         .op_i         (ops_i[Pipe]),
         .permits_i    (permits_i[Pipe]),
-        .mask_i       (masks_i[Pipe]),
         .done_o       (dones_o[Pipe]),
+        .mask_read_o  (mask_reads_o[Pipe]),
+        .mask_i       (masks_i[Pipe]),
         .write_o      (result),
         .write_ready_i(writes_ready_i[loader] && !yields),
         .read_valid_o (read_valid),
@@ -147,7 +150,7 @@ module vector_memory
           .valid_i  ({element_read_valid, read_valid}),
           .ready_o  ({element_read_ready, read_ready}),
           .first_i  ({ops_i[Pipe].tag, read_taken, read_offset}),
-          .second_i ({ops_i[Elements].tag, element_access.mask, element_access.offset}),
+          .second_i ({ops_i[Storer].tag, element_access.mask, element_access.offset}),
           .valid_o  (sram_read_valid_o[0]),
           .ready_i  (sram_read_ready_i[0]),
           .request_o({sram_read_tag_o[0], sram_read_taken_o[0], sram_read_offset_o[0]})

@@ -16,12 +16,14 @@ module vector_storer
     output logic       op_ready_o,
     input  vector_op_t op_i,
     input  permits_t   permits_i,
-    input  mask_t      mask_i,
     output vreg_set_t  released_o,
     output done_t      done_o,
+    output logic       idle_o,
 
-    output row_read_t read_o,
-    input  row_t      row_i,
+    output row_read_t  read_o,
+    input  row_t       row_i,
+    output mask_read_t mask_read_o,
+    input  row_t       mask_i,
 
     output logic        write_valid_o,
     input  logic        write_ready_i,
@@ -34,20 +36,20 @@ module vector_storer
     skew_t     skew;
     logic      last;
     row_mask_t mask;
-    row_t      data;
   } departure_t;
 
   // Reading.
   beat_t beat_q;
   departure_t read, oldest;
   logic may_start, has_room, starts;
+  row_index_t row;
   logic [4:0] register;
 
-  assign read_o = '{
-      thread: op_i.command.thread,
-      row: row_in_group(op_i.command.instruction.vd, 8'(beat_q))
-  };
-  assign register = register_of_row(read_o.row);
+  assign row      = row_in_group(op_i.command.instruction.vd, 8'(beat_q));
+  assign register = register_of_row(row);
+  assign read_o   = '{valid: starts, thread: op_i.command.thread, row: row};
+  assign mask_read_o =
+      '{thread: op_i.command.thread, element: first_element(8'(beat_q), op_i.command.width)};
 
   stream_t stream;
   logic reads;
@@ -63,7 +65,6 @@ module vector_storer
       read.skew   = stream.skew;
       read.last   = beat_q + 1'b1 >= stream.chunks;
       read.mask   = reads ? active_bytes(op_i.command, mask_i, 8'(beat_q)) : '0;
-      read.data   = row_i;
     end
   end
 
@@ -72,16 +73,16 @@ module vector_storer
   assign starts     = may_start && has_room;
   assign op_ready_o = starts && read.last;
   // v0 stays, since it may be the mask too.
-  assign released_o = (vreg_set_t'(starts && ends_register(read_o.row)) << register) & ~32'b1;
+  assign released_o = (vreg_set_t'(starts && ends_register(row)) << register) & ~32'b1;
 
   always_ff @(posedge clk_i) begin
     if (starts) beat_q <= read.last ? '0 : beat_q + 1'b1;
     if (!rst_ni) beat_q <= '0;
   end
 
-  // Writing.
+  // Writing. The register port holds the newest beat's row, and `older_q` the one before it.
   logic has_departure, leaves;
-  row_t previous_q;
+  row_t data, older_q, previous_q;
   row_mask_t previous_mask_q, chunk_mask;
 
   fifo #(
@@ -103,6 +104,7 @@ module vector_storer
   );
 
   logic [7:0] start;
+  assign data  = has_room ? row_i : older_q;
   assign start = 8'(RowBytes) - 8'(oldest.skew);
 
   always_comb begin
@@ -111,18 +113,20 @@ module vector_storer
       chunk_mask     = row_mask_t'({oldest.mask, previous_mask_q} >> start);
       write_o.offset = line_of(oldest.offset);
       write_o.mask   = line_mask_t'(chunk_mask) << RowBytes * place_in_line(oldest.offset);
-      write_o.data   = {ChunksPerLine{window(oldest.data, previous_q, start)}};
+      write_o.data   = {ChunksPerLine{window(data, previous_q, start)}};
     end
   end
 
   assign write_valid_o = chunk_mask != '0;
   assign write_tag_o   = oldest.tag;
   assign leaves        = has_departure && (!write_valid_o || write_ready_i);
+  assign idle_o        = !has_departure;
   assign done_o        = '{valid: leaves && oldest.last, tag: oldest.tag, default: '0};
 
   always_ff @(posedge clk_i) begin
+    if (starts) older_q <= row_i;
     if (leaves) begin
-      previous_q      <= oldest.data;
+      previous_q      <= data;
       previous_mask_q <= oldest.last ? '0 : oldest.mask;
     end
     if (!rst_ni) previous_mask_q <= '0;

@@ -1,6 +1,9 @@
 // The pipe for instructions that move data between elements. One of three engines makes a step in
-// each cycle, and its result is written in the next. An instruction may read any of its sources at
+// each cycle, with no stall: it names the step's rows while that is `reading`, and in the next
+// cycle, while it is `writing`, gives its outcome. An instruction may read any of its sources at
 // any step, so it starts only when it may use all its registers.
+//
+// The last step takes its mask a cycle after `op_ready_o`, too soon for a later write to show.
 module vector_permute
   import config_pkg::*;
   import vector_pkg::*;
@@ -13,82 +16,108 @@ module vector_permute
     output logic       op_ready_o,
     input  vector_op_t op_i,
     input  logic       permitted_i,
-    input  mask_t      mask_i,
 
     output row_read_t  reads_o[2],
     input  row_t       rows_i[2],
+    output mask_read_t mask_read_o,
+    input  row_t       mask_i,
     output row_write_t write_o,
     output done_t      done_o,
     output reply_t     reply_o,
     output logic       idle_o
 );
-  permute_op_e operation;
-  logic steps, by_rows, by_bits;
-  length_t step_q;
-  row_index_t row_reads[2], element_reads[2], bit_reads[2];
-  step_t row_step, element_step, bit_step, step;
+  typedef enum logic [1:0] {
+    ByRows,
+    ByElements,
+    ByBits
+  } engine_e;
 
-  assign operation = permute_op_of(op_i.command.instruction);
-  assign by_rows   = operation < Gather;
-  assign by_bits   = operation >= CountBits;
-  assign steps     = op_valid_i && permitted_i;
+  step_t reading, writing_q;
+  engine_e reader, writer_q;
+  length_t number_q;
+  tag_t tag_q;
+  logic steps, last_q;
+  sources_t sources[3];
+  length_t mask_elements[3];
+  outcome_t outcomes[3], outcome;
+
+  assign reading = '{
+      operation: permute_op_of(op_i.command.instruction),
+      command: op_i.command,
+      number: number_q
+  };
+  assign reader = reading.operation < Gather ? ByRows :
+                  reading.operation < CountBits ? ByElements : ByBits;
+  assign steps      = op_valid_i && permitted_i;
+  assign op_ready_o = steps && sources[reader].last;
 
   vector_permute_rows u_rows (
-      .valid_i    (steps && by_rows),
-      .operation_i(operation),
-      .op_i,
-      .mask_i,
-      .row_i      (8'(step_q)),
-      .reads_o    (row_reads),
+      .clk_i,
+      .reads_i       (steps && reader == ByRows),
+      .reading_i     (reading),
+      .sources_o     (sources[ByRows]),
+      .writes_i      (!idle_o && writer_q == ByRows),
+      .writing_i     (writing_q),
       .rows_i,
-      .step_o     (row_step)
+      .mask_element_o(mask_elements[ByRows]),
+      .mask_i,
+      .outcome_o     (outcomes[ByRows])
   );
 
   vector_permute_elements u_elements (
       .clk_i,
-      .valid_i    (steps && !by_rows && !by_bits),
-      .operation_i(operation),
-      .op_i,
-      .mask_i,
-      .step_i     (step_q),
-      .reads_o    (element_reads),
+      .reads_i       (steps && reader == ByElements),
+      .reading_i     (reading),
+      .sources_o     (sources[ByElements]),
+      .writes_i      (!idle_o && writer_q == ByElements),
+      .writing_i     (writing_q),
       .rows_i,
-      .step_o     (element_step)
+      .mask_element_o(mask_elements[ByElements]),
+      .mask_i,
+      .outcome_o     (outcomes[ByElements])
   );
 
   vector_permute_bits u_bits (
       .clk_i,
-      .valid_i    (steps && by_bits),
-      .operation_i(operation),
-      .op_i,
-      .mask_i,
-      .word_i     (step_q),
-      .reads_o    (bit_reads),
+      .reads_i       (steps && reader == ByBits),
+      .reading_i     (reading),
+      .sources_o     (sources[ByBits]),
+      .writes_i      (!idle_o && writer_q == ByBits),
+      .writing_i     (writing_q),
       .rows_i,
-      .step_o     (bit_step)
+      .mask_element_o(mask_elements[ByBits]),
+      .mask_i,
+      .outcome_o     (outcomes[ByBits])
   );
 
   for (genvar port = 0; port < 2; port++) begin : g_read
-    assign reads_o[port].thread = op_i.command.thread;
-    assign reads_o[port].row =
-        by_rows ? row_reads[port] : by_bits ? bit_reads[port] : element_reads[port];
+    assign reads_o[port] =
+        '{valid: steps, thread: op_i.command.thread, row: sources[reader].rows[port]};
   end
 
-  assign step       = row_step | element_step | bit_step;  // An idle engine gives zeros.
-  assign op_ready_o = step.last;
-  assign idle_o     = !write_o.valid && !done_o.valid;
-
   always_ff @(posedge clk_i) begin
+    idle_o <= !rst_ni || !steps;
+    last_q <= rst_ni && op_ready_o;
     if (steps) begin
-      step_q         <= step.last ? '0 : step_q + 1'b1;
-      write_o        <= step.write;
-      write_o.tag    <= op_i.tag;
-      write_o.thread <= op_i.command.thread;
-      reply_o        <= '{thread: op_i.command.thread, value: step.value, default: '0};
-    end else begin
-      write_o.valid <= 1'b0;
+      number_q  <= op_ready_o ? '0 : number_q + 1'b1;
+      writing_q <= reading;
+      writer_q  <= reader;
+      tag_q     <= op_i.tag;
     end
-    done_o <= '{valid: step.last, tag: op_i.tag, default: '0};
-    if (!rst_ni) {step_q, write_o.valid, done_o.valid} <= '0;
+    if (!rst_ni) number_q <= '0;
+  end
+
+  thread_t thread;
+  assign thread      = writing_q.command.thread;
+  assign mask_read_o = '{thread: thread, element: mask_elements[writer_q]};
+  // An idle engine gives zeros.
+  assign outcome     = outcomes[ByRows] | outcomes[ByElements] | outcomes[ByBits];
+  assign done_o      = '{valid: last_q, tag: tag_q, default: '0};
+  assign reply_o     = '{thread: thread, value: xlen_t'(signed'(outcome.value)), default: '0};
+
+  always_comb begin
+    write_o        = outcome.write;
+    write_o.tag    = tag_q;
+    write_o.thread = thread;
   end
 endmodule

@@ -1,6 +1,5 @@
-// The permutations that move one element in a cycle: gathers, vcompress, viota and the scalar
-// moves. `step_o` is combinational. A gather reads each index a cycle before it uses it, so it
-// takes one more.
+// The permutations that move one element in a step: gathers, vcompress, viota and the scalar
+// moves. A gather reads each index a step before it uses it, so it takes one more.
 module vector_permute_elements
   import config_pkg::*;
   import vector_pkg::*;
@@ -9,70 +8,93 @@ module vector_permute_elements
 (
     input logic clk_i,
 
-    input logic        valid_i,
-    input permute_op_e operation_i,
-    input vector_op_t  op_i,
-    input mask_t       mask_i,
-    input length_t     step_i,
+    input  logic     reads_i,
+    input  step_t    reading_i,
+    output sources_t sources_o,
 
-    output row_index_t reads_o[2],
-    input  row_t       rows_i[2],
-    output step_t      step_o
+    input  logic     writes_i,
+    input  step_t    writing_i,
+    input  row_t     rows_i[2],
+    output length_t  mask_element_o,
+    input  row_t     mask_i,
+    output outcome_t outcome_o
 );
+  // Reading.
   vector_command_t command;
   vector_instruction_t in;
-  logic gathers, selected;
+  length_t number, element_q;
+  logic gathers, outside_q;
   width_t index_width;
-  length_t element, count_q, count;  // `count` is of the selected elements before this one.
-  logic [31:0] index_q;
-  byte_index_t data_place, index_place;
+  logic [31:0] index;
+  byte_index_t data_place, data_place_q, index_place, index_place_q;
 
-  assign command = op_i.command;
-  assign in = command.instruction;
-  assign gathers = operation_i inside {Gather, GatherBy16};
-  assign element = step_i - length_t'(gathers);
-  assign count = step_i == '0 ? '0 : count_q;
-  assign index_width = operation_i == GatherBy16 ? 2'd1 : command.width;
-  assign index_place = place_of_element(in.vs1, step_i, index_width);
-  assign data_place =
-      place_of_element(in.vs2, gathers ? length_t'(index_q) : step_i, command.width);
-
-  assign reads_o[0] = row_of_place(data_place);
-  assign reads_o[1] = gathers ? row_of_place(index_place) :
-                      row_of_bit(operation_i == Iota ? in.vs2 : in.vs1, step_i);
+  assign command     = reading_i.command;
+  assign in          = command.instruction;
+  assign number      = reading_i.number;
+  assign gathers     = reading_i.operation inside {Gather, GatherBy16};
+  assign index_width = reading_i.operation == GatherBy16 ? 2'd1 : command.width;
+  assign index_place = place_of_element(in.vs1, number, index_width);
+  assign index       = element_in(rows_i[1], index_place_q, index_width);
+  assign data_place  = place_of_element(in.vs2, gathers ? length_t'(index) : number, command.width);
 
   always_comb begin
-    automatic logic [31:0] value = element_in(rows_i[0], data_place, command.width);
-    automatic logic writes = element < command.vl && (in.unmasked || mask_bit(mask_i, element));
-    automatic length_t target = element;
-
-    step_o = '0;
-    selected = writes && bit_in(rows_i[1], step_i);
-    step_o.last = gathers ? step_i == command.vl : step_i + 1'b1 >= command.vl;
-
-    case (operation_i)
-      Compress:       {writes, target} = {selected, count};
-      Iota:           value = 32'(count);
-      MoveFromScalar: {step_o.last, value} = {1'b1, command.scalar[31:0]};
-      MoveToScalar:   {step_o.last, writes} = 2'b10;
-      default:        if (index_q >= 32'(group_bytes(command.group)) >> command.width) value = '0;
-    endcase
-
-    step_o.write =
-        element_write('0, '0, place_of_element(in.vd, target, command.width), command.width, value);
-    step_o.write.valid = writes;
-    case (command.width)
-      2'd0:    step_o.value = xlen_t'(signed'(value[7:0]));
-      2'd1:    step_o.value = xlen_t'(signed'(value[15:0]));
-      default: step_o.value = xlen_t'(signed'(value));
-    endcase
-    if (!valid_i) step_o = '0;
+    sources_o.rows[0] = row_of_place(data_place);
+    sources_o.rows[1] = gathers ? row_of_place(index_place) :
+                        row_of_bit(reading_i.operation == Iota ? in.vs2 : in.vs1, number);
+    sources_o.last = gathers ? number == command.vl : number + 1'b1 >= command.vl;
+    if (reading_i.operation inside {MoveFromScalar, MoveToScalar}) sources_o.last = 1'b1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (valid_i) begin
-      index_q <= element_in(rows_i[1], index_place, index_width);
-      count_q <= count + length_t'(selected);
+    if (reads_i) begin
+      element_q     <= number - length_t'(gathers);
+      data_place_q  <= data_place;
+      index_place_q <= index_place;
+      outside_q     <= index >= 32'(group_bytes(command.group)) >> command.width;
     end
   end
+
+  // Writing.
+  length_t count_q, count;  // Of the selected elements before this one.
+  logic active, selected;
+
+  assign mask_element_o = element_q;
+  assign count = element_q == '0 ? '0 : count_q;
+  assign active = element_q < writing_i.command.vl &&
+                  (writing_i.command.instruction.unmasked || bit_in(mask_i, element_q));
+  assign selected = active && bit_in(rows_i[1], element_q);
+
+  function automatic outcome_t outcome();
+    width_t width = writing_i.command.width;
+    logic [31:0] source = element_in(rows_i[0], data_place_q, width);
+    logic [31:0] value = source;
+    logic writes = active;
+    length_t target = element_q;
+    outcome_t out;
+
+    case (writing_i.operation)
+      Compress:       {writes, target} = {selected, count};
+      Iota:           value = 32'(count);
+      MoveFromScalar: value = writing_i.command.scalar[31:0];
+      MoveToScalar:   writes = 1'b0;
+      default:        if (outside_q) value = '0;
+    endcase
+
+    out.write = element_write(
+        '0, '0, place_of_element(writing_i.command.instruction.vd, target, width), width, value);
+    out.write.valid = writes;
+    case (width)
+      2'd0:    out.value = 32'(signed'(source[7:0]));
+      2'd1:    out.value = 32'(signed'(source[15:0]));
+      default: out.value = source;
+    endcase
+    return out;
+  endfunction
+
+  always_comb begin
+    if (writes_i) outcome_o = outcome();
+    else outcome_o = '0;
+  end
+
+  always_ff @(posedge clk_i) if (writes_i) count_q <= count + length_t'(selected);
 endmodule

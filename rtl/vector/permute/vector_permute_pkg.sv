@@ -1,4 +1,4 @@
-// The instructions of the permute pipe, and what its three engines hand to its output register.
+// The instructions of the permute pipe, and what its three engines take and give.
 package vector_permute_pkg;
   import config_pkg::*;
   import vector_pkg::*;
@@ -28,10 +28,21 @@ package vector_permute_pkg;
   } permute_op_e;
 
   typedef struct packed {
-    logic       last;   // The instruction needs no more cycles.
-    row_write_t write;
-    xlen_t      value;  // For rd, with `last`.
+    permute_op_e     operation;
+    vector_command_t command;
+    length_t         number;  // Of the row, the element or the word of mask bits.
   } step_t;
+
+  // What a step needs, known as it starts.
+  typedef struct packed {
+    row_index_t [1:0] rows;
+    logic             last;  // The instruction has no more steps.
+  } sources_t;
+
+  typedef struct packed {
+    row_write_t  write;
+    logic [31:0] value;  // For rd, from the last step. It is yet to be sign-extended.
+  } outcome_t;
 
   function automatic permute_op_e permute_op_of(vector_instruction_t in);
     logic by_one = in.funct3 inside {OpMvx, OpFvf};
@@ -55,14 +66,5 @@ package vector_permute_pkg;
   // Bytes in a group of LMUL registers.
   function automatic logic [15:0] group_bytes(group_t group);
     return 16'(Vlen) >> 3'(3'sd3 - group);
-  endfunction
-
-  // Bit `element` of the mask in a register, given the row that row_of_bit names.
-  function automatic row_index_t row_of_bit(logic [4:0] register, length_t element);
-    return vector_row_pkg::row_in_group(register, 8'(32'(element) % Vlen / (8 * RowBytes)));
-  endfunction
-
-  function automatic logic bit_in(row_t row, length_t element);
-    return row[32'(element)%(8*RowBytes)];
   endfunction
 endpackage

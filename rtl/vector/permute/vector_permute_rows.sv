@@ -1,62 +1,73 @@
-// The permutations that make a whole row in a cycle: slides, the gather of one element, vzip and
-// vid. `step_o` is combinational, for row `row_i` of the result.
+// The permutations that make a whole row in a step: slides, the gather of one element, vzip and
+// vid.
 module vector_permute_rows
   import config_pkg::*;
   import vector_pkg::*;
   import vector_row_pkg::*;
   import vector_permute_pkg::*;
 (
-    input logic        valid_i,
-    input permute_op_e operation_i,
-    input vector_op_t  op_i,
-    input mask_t       mask_i,
-    input logic [7:0]  row_i,
+    input logic clk_i,
 
-    output row_index_t reads_o[2],
-    input  row_t       rows_i[2],
-    output step_t      step_o
+    input  logic     reads_i,
+    input  step_t    reading_i,
+    output sources_t sources_o,
+
+    input  logic     writes_i,
+    input  step_t    writing_i,
+    input  row_t     rows_i[2],
+    output length_t  mask_element_o,
+    input  row_t     mask_i,
+    output outcome_t outcome_o
 );
   localparam int unsigned SkewBits = $clog2(RowBytes);
 
-  vector_command_t command;
-  vector_instruction_t in;
-  logic [15:0] distance;  // In bytes; anything that clears a whole group counts as just that.
-  logic [15:0] source;    // The byte of the source group that goes to the start of this row.
-
-  assign command = op_i.command;
-  assign in      = command.instruction;
+  // Reading.
+  logic [15:0] distance, distance_q;  // In bytes, cut off past the longest group.
+  logic [15:0] source;                // The byte of the source group that starts this row.
+  logic [SkewBits-1:0] skew_q;
 
   always_comb begin
-    automatic xlen_t elements = in.funct3 == OpIvi ? xlen_t'(in.vs1) : command.scalar;
-    automatic logic [15:0] start = 16'(row_i) << SkewBits;
-    if (operation_i inside {SlideOneUp, SlideOneDown}) elements = 64'd1;
-    distance = (elements < xlen_t'(Vlen) ? 16'(elements) : 16'(Vlen)) << command.width;
+    automatic vector_instruction_t in = reading_i.command.instruction;
+    automatic width_t width = reading_i.command.width;
+    automatic xlen_t elements = in.funct3 == OpIvi ? xlen_t'(in.vs1) : reading_i.command.scalar;
+    automatic logic [15:0] start = 16'(reading_i.number[7:0]) << SkewBits;
+    automatic logic [15:0] half = in.funct6[0] ? group_bytes(reading_i.command.group) : '0;
+    if (reading_i.operation inside {SlideOneUp, SlideOneDown}) elements = 64'd1;
+    distance = (elements / xlen_t'(Vlen) == '0 ? 16'(elements) % 16'(Vlen) : 16'(Vlen)) << width;
 
-    case (operation_i)
+    case (reading_i.operation)
       SlideUp, SlideOneUp: source = start - distance;
       Splat:               source = distance;
-      Zip:                 source = (start + (in.funct6[0] ? group_bytes(command.group) : '0)) >> 1;
+      Zip:                 source = (start + half) >> 1;
       default:             source = start + distance;
     endcase
-    reads_o[0] = row_in_group(in.vs2, '0) + row_index_t'(source >> SkewBits);  // It may be -1.
-    reads_o[1] =
-        operation_i == Zip ? row_in_group(in.vs1, 8'(source >> SkewBits)) : reads_o[0] + 1'b1;
+    sources_o.rows[0] = row_in_group(in.vs2, '0) + row_index_t'(source >> SkewBits);  // May be -1.
+    sources_o.rows[1] = reading_i.operation == Zip ? row_in_group(in.vs1, 8'(source >> SkewBits))
+                                                   : sources_o.rows[0] + 1'b1;
+    sources_o.last = start + 16'(RowBytes) >= 16'(reading_i.command.vl) << width;
   end
 
-  function automatic row_t choose(row_mask_t mask, row_t chosen, row_t other);
-    row_t row;
-    for (int index = 0; index < RowBytes; index++) begin
-      row[8*index+:8] = mask[index] ? chosen[8*index+:8] : other[8*index+:8];
+  always_ff @(posedge clk_i) begin
+    if (reads_i) begin
+      distance_q <= distance;
+      skew_q     <= source[SkewBits-1:0] & {SkewBits{1'b1}} << reading_i.command.width;
     end
-    return row;
-  endfunction
+  end
+
+  // Writing.
+  vector_command_t command;
+  logic [7:0] number;
+
+  assign command        = writing_i.command;
+  assign number         = writing_i.number[7:0];
+  assign mask_element_o = first_element(number, command.width);
 
   // Half a row from each side. A row of one 32-bit element takes the sides in turn.
   function automatic row_t zipped(row_t even, row_t odd);
     row_t row;
     for (int lane = 0; lane < VectorLanes; lane++) begin
       logic [15:0] a = even[16*lane+:16], b = odd[16*lane+:16];
-      logic takes_odd = VectorLanes == 1 ? row_i[0] : lane % 2 == 1;
+      logic takes_odd = VectorLanes == 1 ? number[0] : lane % 2 == 1;
       case (command.width)
         2'd0:    row[32*lane+:32] = {b[15:8], a[15:8], b[7:0], a[7:0]};
         2'd1:    row[32*lane+:32] = {b, a};
@@ -69,7 +80,7 @@ module vector_permute_rows
   function automatic row_t indices();
     row_t row;
     for (int lane = 0; lane < VectorLanes; lane++) begin
-      logic [13:0] word = 14'(32'(row_i) * VectorLanes + lane);
+      logic [13:0] word = 14'(32'(number) * VectorLanes + lane);
       case (command.width)
         2'd0: begin
           row[32*lane+:32] = {word[5:0], 2'd3, word[5:0], 2'd2, word[5:0], 2'd1, word[5:0], 2'd0};
@@ -81,42 +92,38 @@ module vector_permute_rows
     return row;
   endfunction
 
-  function automatic step_t step();
+  function automatic row_write_t write();
     logic [15:0] body = 16'(command.vl) << command.width;
     logic [15:0] available = group_bytes(command.group);
-    logic [15:0] remaining = distance < available ? available - distance : '0;
-    logic [7:0] skew = 8'(source % 16'(RowBytes)) & 8'hFF << command.width;
-    row_t slid = window(rows_i[1], rows_i[0], skew);
+    logic [15:0] remaining = distance_q < available ? available - distance_q : '0;
+    row_t slid = window(rows_i[1], rows_i[0], 8'(skew_q));
     row_mask_t keeps = '1;  // The bytes that come from `slid`; the rest take `filler`.
-    logic [31:0] filler = '0;
-    step_t out = '0;
+    logic [31:0] scalar = command.scalar[31:0], filler = '0;
+    row_write_t out = '0;
 
-    out.write.mask = active_bytes(command, mask_i, row_i);
-    case (operation_i)
-      SlideUp:      out.write.mask &= ~bytes_below(distance, row_i);
-      SlideDown:    keeps = bytes_below(remaining, row_i);
-      SlideOneUp:   {keeps, filler} = {~bytes_below(distance, row_i), command.scalar[31:0]};
-      SlideOneDown: {keeps, filler} = {bytes_below(body - distance, row_i), command.scalar[31:0]};
+    out.mask = active_bytes(command, mask_i, number);
+    case (writing_i.operation)
+      SlideUp:      out.mask &= ~bytes_below(distance_q, number);
+      SlideDown:    keeps = bytes_below(remaining, number);
+      SlideOneUp:   {keeps, filler} = {~bytes_below(distance_q, number), scalar};
+      SlideOneDown: {keeps, filler} = {bytes_below(body - distance_q, number), scalar};
       Splat:        {keeps, filler} = {row_mask_t'(0), remaining != '0 ? slid[31:0] : 32'b0};
       default:      ;
     endcase
 
-    case (operation_i)
-      Zip:     out.write.data = zipped(slid, window('0, rows_i[1], skew));
-      Index:   out.write.data = indices();
-      default: begin
-        out.write.data = choose(keeps, slid, {VectorLanes{replicated(filler, command.width)}});
-      end
+    case (writing_i.operation)
+      Zip:     out.data = zipped(slid, window('0, rows_i[1], 8'(skew_q)));
+      Index:   out.data = indices();
+      default: out.data = merged(keeps, slid, {VectorLanes{replicated(filler, command.width)}});
     endcase
-    out.write.valid     = out.write.mask != '0;
-    out.write.row       = row_in_group(in.vd, row_i);
-    out.write.completes = ends_register(out.write.row);
-    out.last            = (16'(row_i) + 1'b1) << SkewBits >= body;
+    out.valid     = out.mask != '0;
+    out.row       = row_in_group(command.instruction.vd, number);
+    out.completes = ends_register(out.row);
     return out;
   endfunction
 
   always_comb begin
-    if (valid_i) step_o = step();
-    else step_o = '0;
+    if (writes_i) outcome_o = '{write: write(), value: '0};
+    else outcome_o = '0;
   end
 endmodule
