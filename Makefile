@@ -16,7 +16,7 @@ STAGES := $(if $(filter all configure sim test lint flow-test bench mesh-bench i
           $(if $(filter-out all configure sim bench mesh-bench install,$(GOALS)),python)
 
 .PHONY: all packages configure sim test lint format elaborate flow-test bench synth block-ram \
-        mesh-bench install clean
+        luts mesh-bench install clean
 .NOTPARALLEL: # The targets share one build folder, and each uses every core by itself.
 
 all: configure
@@ -61,6 +61,9 @@ synth: packages
 
 block-ram: packages
 	@python3 -m fpga.block_ram
+
+luts: packages
+	@python3 -m fpga.luts
 
 install: all
 	@cmake --install "$$BUILD" --prefix "$$PREFIX"
