@@ -8,6 +8,7 @@ enum { BYTES = 48 << 10, MAX_SIDE = 100, GAP = 8 };
 
 uint64_t seed, cases;
 uint64_t side = MAX_SIDE;  // M and N are at most this.
+uint64_t bytes = BYTES;    // Of each array, as far as it is used.
 
 static _Alignas(64) uint32_t operands[BYTES / 4], expected[BYTES / 4], workspace[80 << 8];
 static float bias[MAX_SIDE];
@@ -44,7 +45,7 @@ static d1_gemm_t choose(void) {
                       .n = below(side + 1),
                       .k = depths[below(8)],
                       .a = operands,
-                      .b = operands + BYTES / 8,
+                      .b = operands + bytes / 8,
                       .c = expected,
                       .bias = bias,
                       .seed = below(1000),
@@ -52,9 +53,9 @@ static d1_gemm_t choose(void) {
                       .index_stride = below(1000)};
     gemm.mode = D1_MX_A(a, 12) | D1_MX_B(b, 13) | D1_MX_C(c, 8) | below(2) * D1_MX_TRANSPOSE_A |
                 below(2) * D1_MX_TRANSPOSE_B | below(16) * D1_MX_ACCUMULATE;
-    gemm.a_stride = lay_out(gemm.m, gemm.k, gemm.mode & D1_MX_TRANSPOSE_A, a, BYTES);
-    gemm.b_stride = lay_out(gemm.k, gemm.n, gemm.mode & D1_MX_TRANSPOSE_B, b, BYTES / 2);
-    gemm.c_stride = lay_out(gemm.m + 1, gemm.n, false, c, BYTES);
+    gemm.a_stride = lay_out(gemm.m, gemm.k, gemm.mode & D1_MX_TRANSPOSE_A, a, bytes);
+    gemm.b_stride = lay_out(gemm.k, gemm.n, gemm.mode & D1_MX_TRANSPOSE_B, b, bytes / 2);
+    gemm.c_stride = lay_out(gemm.m + 1, gemm.n, false, c, bytes);
     if (gemm.a_stride != 0 && gemm.b_stride != 0 && gemm.c_stride != 0) return gemm;
   }
 }
@@ -63,7 +64,7 @@ static void check(uint64_t number) {
   const d1_gemm_t near = choose();
   d1_gemm_t far = near;
   far.a = far_operands;
-  far.b = far_operands + BYTES / 8;
+  far.b = far_operands + bytes / 8;
   far.c = far_c;
   far.bias = far_bias;
   const size_t words = (near.m + 1) * near.c_stride / 4;  // With a row beyond C.
@@ -91,10 +92,10 @@ static void check(uint64_t number) {
 }
 
 int main(void) {
-  fill(operands, BYTES / 4);
+  fill(operands, bytes / 4);
   fill((uint32_t*)bias, MAX_SIDE);
   if (d1_node_rank() == 0) {
-    d1_copy(d1_global(far_operands), d1_global(operands), BYTES);
+    d1_copy(d1_global(far_operands), d1_global(operands), bytes);
     d1_copy(d1_global(far_bias), d1_global(bias), sizeof bias);
   }
   for (uint64_t number = 0; number < cases; ++number) check(number);
