@@ -1,4 +1,4 @@
-"""`make block-ram`: synth_ecp5 must turn every RAM of a one-node `fpga` chip into block RAM."""
+"""`make block-ram`: synth_ecp5 must turn every RAM of the `fpga` node and edge into block RAM."""
 
 import json
 import re
@@ -51,27 +51,37 @@ def complaints(mapped: dict[str, Counter[str]]) -> list[str]:
     ]
     blocks = sum(cells[BLOCK_RAM] for cells in mapped.values())
     if not 0 < blocks <= BLOCK_RAMS_OF_85F:
-        found.append(f"the chip takes {blocks} block RAMs, and an 85F has {BLOCK_RAMS_OF_85F}")
+        found.append(f"it takes {blocks} block RAMs, and an 85F has {BLOCK_RAMS_OF_85F}")
     return found
 
 
-def main() -> bool:
-    config = parse_config("fpga", variable("PARAMS"))
-    results = result_folder("block-ram")
-    origin = provenance(config, yosys=yosys.version())
-    mapped = map_memories(yosys.stage_design(results / "work", config), yosys.CHIP)
-
+def print_rams(top: str, mapped: dict[str, Counter[str]]) -> Counter[str]:
     total = sum(mapped.values(), Counter[str]())
     columns = {"Instances": RAM, BLOCK_RAM: BLOCK_RAM, "LUT RAMs": LUT_RAM, "Unmapped": FLIP_FLOPS}
     rows = [
         [path, *(str(cells[kind]) for kind in columns.values())]
         for path, cells in [*sorted(mapped.items()), ("All", total)]
     ]
-    print_table([["RAM", *columns], *rows])
+    print_table([[f"RAM of {top}", *columns], *rows])
+    return total
+
+
+def main() -> bool:
+    config = parse_config("fpga", variable("PARAMS"))
+    results = result_folder("block-ram")
+    origin = provenance(config, yosys=yosys.version())
+    folder = yosys.stage_design(results / "work", config)
     figures = {"block_rams": BLOCK_RAM, "lut_rams": LUT_RAM, "unmapped_memories": FLIP_FLOPS}
-    write_json(results / "report.json", {name: total[kind] for name, kind in figures.items()})
+    report: dict[str, int] = {}
+    found: list[str] = []
+    for prefix, top in {"": yosys.NODE, "edge_": yosys.EDGE}.items():
+        mapped = map_memories(folder, top)
+        total = print_rams(top, mapped)
+        report |= {prefix + name: total[kind] for name, kind in figures.items()}
+        found += [f"{top}: {complaint}" for complaint in complaints(mapped)]
+
+    write_json(results / "report.json", report)
     write_json(results / "provenance.json", origin)
-    found = complaints(mapped)
     for complaint in found:
         print(f"FAIL  {complaint}")
     return not found

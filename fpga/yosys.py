@@ -12,6 +12,7 @@ from verif.flow.python_tools import TOOLS, environment
 from verif.flow.report import first_line
 
 NODE = "d1_node"
+EDGE = "d1_edge"
 CHIP = "d1_mesh"
 DESIGN_FILES = "rtl/top/mesh.f"
 NEEDED_COMMANDS = ["read_slang", "opt_hier"]

@@ -45,7 +45,7 @@ def in_messages(name):
 
 
 def top_of(name):
-    return "d1_edge" if name.startswith("ttp_") else yosys.NODE
+    return yosys.EDGE if name.startswith("ttp_") else yosys.NODE
 
 
 def test_every_parameter_has_an_illegal_value():
