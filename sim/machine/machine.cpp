@@ -161,6 +161,13 @@ void Machine::RequireMemory(std::uint64_t address, std::uint64_t size,
   std::ignore = state_->Locate(address, size, what);
 }
 
+void Machine::RequireThreads(unsigned threads) const {
+  if (threads == 0 || threads > config().threads) {
+    throw BadInput(fmt::format("cannot start {} threads: {} has {}", threads, config().name,
+                               config().threads));
+  }
+}
+
 void Machine::Load(const Program& program) {
   for (const Segment& segment : program.segments) {
     RequireMemory(segment.address, segment.size, program.name + ": a segment");
@@ -212,10 +219,7 @@ Outcome Machine::Run(unsigned threads, Observer* observer) {
   if (!state_->program || std::exchange(state_->has_run, true)) {
     throw std::logic_error("Machine::Run comes once, after Load");
   }
-  if (threads == 0 || threads > config().threads) {
-    throw BadInput(fmt::format("cannot start {} threads: {} has {}", threads, config().name,
-                               config().threads));
-  }
+  RequireThreads(threads);
   ProgramRun run(state_->parts(), *state_->program, &state_->Chip(), observer);
   try {
     Outcome outcome = run.Run(threads);

@@ -74,6 +74,8 @@ class Machine {
 
   // Throws BadInput, which begins with `what`, unless these bytes lie in one memory of the chip.
   void RequireMemory(std::uint64_t address, std::uint64_t size, std::string_view what) const;
+  // Throws BadInput if Run would refuse this number.
+  void RequireThreads(unsigned threads) const;
 
   // These three take global addresses of the chip's memories, and throw BadInput for any other.
   // From kSramBase up, a write goes to every node, and a read to node (0, 0). Write and Read work

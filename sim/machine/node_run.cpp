@@ -50,7 +50,7 @@ void NodeRun::StartTimeline(TimelineFile* file) {
 }
 
 void NodeRun::Close(std::uint64_t cycles) {
-  if (timeline_) timeline_->Close(cycles);
+  if (timeline_) timeline_->Close(cycles, context_.backend->status(node_));
   if (trace_) trace_->Flush();
   console_.Close();
 }

@@ -71,9 +71,11 @@ void NodeTimeline::OnDmaCompletion(std::uint64_t cycle, std::uint64_t bytes) {
   Complete(dma_, cycle + 1, fmt::format(R"("bytes":{})", bytes));
 }
 
-void NodeTimeline::Close(std::uint64_t cycles) {
-  for (Thread& thread : threads_) {
-    SleepThroughPause(thread, cycles);
+void NodeTimeline::Close(std::uint64_t cycles, const NodeStatus& status) {
+  for (std::size_t index = 0; index < threads_.size(); ++index) {
+    Thread& thread = threads_[index];
+    if (status.threads[index].state == ThreadStatus::State::kAsleep)
+      SleepThroughPause(thread, cycles);
     Switch(thread, std::max(cycles, thread.after_last_step), nullptr);
   }
   EndBurst(vector_unit_);

@@ -24,7 +24,7 @@ class NodeTimeline {
   void OnDmaCompletion(std::uint64_t cycle, std::uint64_t bytes);
 
   // Ends all that is open, with the run.
-  void Close(std::uint64_t cycles);
+  void Close(std::uint64_t cycles, const NodeStatus& status);
 
  private:
   // A slice for each stay in a symbol, and for each sleep.

@@ -60,6 +60,7 @@ int RunCommand(const std::vector<std::string>& args) {
   if (!command_line.Parse(args)) return 0;
 
   Machine machine(options);
+  machine.RequireThreads(threads.value_or(1));
   const Program program = Program::FromFile(program_path);
   std::vector<ArrayLoad> loads;
   std::vector<ArrayDump> dumps;

@@ -12,6 +12,8 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
+using FaultyNode = sim::VerilatedNode<Vfaulty_node, /*kTraced=*/false>;
+
 // Exits with 0 only if the ALU, a store and the MXU all gave the right value.
 const char* const kProgram = R"(
   .data
@@ -71,10 +73,9 @@ sim::Outcome RunWithBug(const std::string& bug, sim::Engine engine, const char* 
   sim::MachineOptions options;
   options.engine = engine;
   options.max_cycles = 10'000;
-  const sim::NodeConfig config = sim::FindConfig("fpga");
-  sim::Machine machine(options, config,
-                       std::make_unique<sim::VerilatedNode<Vfaulty_node, /*kTraced=*/false>>(
-                           config, ("+" + bug).c_str()));
+  sim::Machine machine(options, sim::FindConfig("fpga"), [&](const sim::NodeConfig& config) {
+    return std::make_unique<FaultyNode>(config, ("+" + bug).c_str());
+  });
   machine.Load(sim::Program::FromFile(Assemble(program)));
   return machine.Run();
 }
@@ -99,6 +100,19 @@ TEST(SimFaults, TheModelPassesWithItsBugsOff) {
 TEST(SimFaults, AStuckBitInTheAlu) {
   EXPECT_THAT(Report("stuck_alu_bit"), AllOf(HasSubstr("pc 0x80000004 (slli s1, s0, 40)"),
                                              HasSubstr("expected 0x10000000000, actual 0x0")));
+}
+
+TEST(SimFaults, OnAMeshTheFirstFaultyNodeIsNamed) {
+  sim::MachineOptions options;
+  options.mesh = {.width = 1, .height = 3};
+  options.host_threads = 3;
+  unsigned made = 0;
+  sim::Machine machine(options, sim::FindConfig("fpga"), [&](const sim::NodeConfig& config) {
+    return std::make_unique<FaultyNode>(config, made++ == 0 ? "+none" : "+stuck_alu_bit");
+  });
+  machine.Load(sim::Program::FromFile(Assemble(kProgram)));
+  EXPECT_THAT(machine.Run().message, AllOf(testing::StartsWith("node (0, 1): "),
+                                           HasSubstr("pc 0x80000004"), HasSubstr("--watch 0,1")));
 }
 
 TEST(SimFaults, AStuckWeightBitInAnMxuCell) {

@@ -39,8 +39,8 @@ TEST_P(Hang, SleepingThreadsAreReportedWithTheirPcs) {
     second: wfi
     after: nop)",
                      "2"),
-              AllOf(HasSubstr("thread 0: asleep at 0x8000000c <first>"),
-                    HasSubstr("thread 1: asleep at 0x80000014 <after>")));
+              AllOf(HasSubstr("thread 0: asleep at 0x8000000c <first>, waiting for semaphore 0"),
+                    HasSubstr("thread 1: asleep at 0x80000014 <after>, waiting for an interrupt")));
 }
 
 TEST_P(Hang, AllThreadsStopped) {
@@ -136,6 +136,98 @@ TEST_P(Hang, NotWhileAnotherThreadWorks) {
     2: addi t1, t1, -1; bnez t1, 2b
     sd t0, flag, t6; thread_stop)",
              "2");
+}
+
+class Deadlock : public EngineTest {
+ protected:
+  static ProcessResult RunOnPair(const std::string& code, const Words& more = {}) {
+    Words args = {"--mesh", "2x1", "--max-cycles", "20000", "--stats", "stats.json"};
+    args.insert(args.end(), more.begin(), more.end());
+    return Run(code, args);
+  }
+
+  static std::string Report(const std::string& code) {
+    const ProcessResult result = RunOnPair(code);
+    EXPECT_EQ(result.status, 124);
+    EXPECT_THAT(result.err, HasSubstr("can make no more progress"));
+    return result.err;
+  }
+};
+D1_INSTANTIATE_FOR_ENGINES(Deadlock);
+
+TEST_P(Deadlock, EachThreadsSemaphoreIsReportedWithItsCount) {
+  // The counts come from instructions, DMA's completions, the MXU and the other node.
+  EXPECT_THAT(Report(R"(
+    object a, 8; object c, 16
+    unless_node 0, 0, 1f
+    li s0, NODE(1, 0) + SEMAPHORE(7)
+    copy zero, zero, 0, s0; copy zero, zero, 0, s0; multiply a, a, c, 2
+    li t0, 5; sem_post zero, t0; take 0
+    li t0, 9; first: sem_wait zero, t0
+    1: li t0, 7; li t1, 3; second: sem_reach t0, t1)"),
+              AllOf(ContainsRegex("node \\(0, 0\\) thread 0: asleep at 0x[0-9a-f]+ <first>, "
+                                  "waiting for semaphore 0 to reach 9; it holds 7\n"),
+                    ContainsRegex("node \\(1, 0\\) thread 0: asleep at 0x[0-9a-f]+ <second>, "
+                                  "waiting for semaphore 7 to reach 3; it holds 2\n"),
+                    testing::Not(HasSubstr("DMA"))));
+}
+
+TEST_P(Deadlock, ANodeThatPollsForOneThatHasExited) {
+  EXPECT_THAT(Report("object flag, 8; unless_node 1, 0, 1f; await flag, beqz; 1: exit 0"),
+              AllOf(HasSubstr("node (0, 0) has exited"),
+                    HasSubstr("node (1, 0) thread 0: in an endless loop")));
+}
+
+TEST_P(Deadlock, ABadTableLosesAPacketOrSendsItRoundForEver) {
+  for (const std::string routes : {"route 1, 0, 1", "unless_node 1, 0, 2f; route 1, 0, 4; 2:"}) {
+    EXPECT_THAT(
+        Report(routes + R"(
+      object word, 8; unless_node 0, 0, 1f
+      count_down 100; la s0, word; li s1, NODE(1, 0) + 0x100
+      .rept 20; copy s0, s1, 8; .endr
+      1: exit 0)"),
+        AllOf(HasSubstr("waiting for room in the DMA queue"),
+              ContainsRegex("node \\(0, 0\\) DMA: [0-9]+ unfinished commands; its access to "
+                            "0x8010000100 has had no answer from node \\(1, 0\\)")))
+        << routes;
+  }
+}
+
+TEST_P(Deadlock, AnAnswerThatCannotLeaveTheEdge) {
+  EXPECT_THAT(Report(R"(
+    object block, 1024; unless_node 0, 0, 1f
+    route 0, 0, 1; la s0, block; li s1, EXTERNAL; copy s0, s1, 1024; take 0
+    1: exit 0)"),
+              HasSubstr("its access to 0x90000000 has had no answer from the edge"));
+}
+
+TEST_P(Deadlock, NotWhileANeighbourWorks) {
+  // One node sleeps, and then polls, while the other counts.
+  const ProcessResult result = RunOnPair(R"(
+    object flag, 8; unless_node 0, 0, 1f
+    take 1; await flag, beqz; exit 0
+    1: li s0, NODE(0, 0); li s1, NODE(0, 0) + SEMAPHORE(1); on_node s2, s0, flag; la s3, _start
+    count_down 1500; copy zero, zero, 0, s1; count_down 1500; copy s2, s3, 8; exit 0)");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
+TEST_P(Deadlock, NotDuringALongCopyOrASlowAnswer) {
+  const ProcessResult result = RunOnPair(R"(
+    object from, 40000; object to, 40000; unless_node 1, 0, 1f
+    la s0, to; la s1, from; li s2, EXTERNAL
+    copy s0, s1, 40000; take 0; copy s0, s2, 8; take 0
+    1: exit 0)",
+                                         {"--ext-latency", "6000"});
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
+TEST_P(Deadlock, PollingWithDmaEndsAtTheCycleLimit) {
+  const ProcessResult result = Run(R"(
+    object flag, 8; la s0, flag; li s1, EXTERNAL
+    1: copy s0, s1, 8; take 0; ld t0, (s0); beqz t0, 1b)",
+                                   {"--max-cycles", "6000"});
+  EXPECT_EQ(result.status, 124);
+  EXPECT_THAT(result.err, HasSubstr("limit of 6000 cycles"));
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include <sstream>
 
 #include "sim/support/error.h"
+#include "sim/support/worker_pool.h"
+#include "verif/golden/mesh/address.h"
 #include "verif/tests/sim/harness.h"
 #include "verif/tests/support/environment.h"
 
@@ -66,6 +68,77 @@ TEST(SimMachine, ObserverSeesAProductsWritesBetweenItsCommandAndItsSemaphore) {
   EXPECT_GT(timeline.writes.front(),
             timeline.retired.at(program.RequireSymbol("queued").address - 4));
   EXPECT_LT(timeline.writes.back(), timeline.retired.at(program.RequireSymbol("waited").address));
+}
+
+TEST(SimMachine, ObserverSeesDataLandInAnotherNodeOrInExternalMemory) {
+  struct Timeline : sim::Observer {
+    void OnRetire(std::uint64_t cycle, unsigned /*thread*/, std::uint64_t pc) override {
+      EXPECT_TRUE(retired.emplace(pc, cycle).second || pc > waited) << "only one node retires";
+    }
+    void OnDmaWrite(std::uint64_t cycle) override { last_write = cycle; }
+    std::uint64_t waited = 0;
+    std::map<std::uint64_t, std::uint64_t> retired;
+    std::uint64_t last_write = 0;
+  };
+  for (const std::string destination : {"NODE(1, 0) + 0x8000", "EXTERNAL"}) {
+    const sim::Program program = sim::Program::FromFile(Assemble("li s0, " + destination + R"(
+      unless_node 0, 0, 1f
+      la s1, _start; copy s0, s1, 4096; queued: take 0; waited: nop
+      1: exit 0)"));
+    sim::MachineOptions options = Options(RtlConfigs().at(0), sim::Engine::kRtl);
+    options.mesh.width = 2;
+    options.edge.memory.latency = 10;
+    sim::Machine machine(options);
+    machine.Load(program);
+    Timeline timeline;
+    timeline.waited = program.RequireSymbol("waited").address;
+    ASSERT_TRUE(machine.Run(1, &timeline).Succeeded());
+    EXPECT_LT(timeline.last_write, timeline.retired.at(timeline.waited));
+    EXPECT_GT(timeline.last_write + 50, timeline.retired.at(timeline.waited)) << destination;
+  }
+}
+
+TEST(SimMachine, AGlobalAddressNamesEveryNodeOrOneOrExternalMemory) {
+  using Bytes = std::vector<std::uint8_t>;
+  sim::MachineOptions options = Options("fpga", sim::Engine::kRef);
+  options.mesh = {.width = 2, .height = 2};
+  options.dead = {{.x = 1, .y = 1}};
+  options.edge.memory.bytes = 4096;
+  sim::Machine machine(options);
+  const std::uint64_t east = golden::NodeAddress({.x = 1});
+  machine.Write(sim::kSramBase, Bytes{1, 2});
+  machine.Write(east + 1, Bytes{3});
+  machine.Write(golden::kExternalBase + 4095, Bytes{4});
+  EXPECT_EQ(machine.Read(sim::kSramBase, 2), (Bytes{1, 2}));
+  EXPECT_EQ(machine.Read(east, 2), (Bytes{1, 3}));
+  EXPECT_EQ(machine.Read(golden::NodeAddress({.y = 1}), 2), (Bytes{1, 2}));
+  EXPECT_EQ(machine.Read(golden::kExternalBase + 4094, 2), (Bytes{0, 4}));
+  for (const std::uint64_t address :
+       {golden::kExternalBase + 4095, east + machine.config().sram_bytes - 1,
+        golden::NodeAddress({.x = 1, .y = 1}), golden::NodeAddress({.x = 2}), golden::kDeviceBase,
+        golden::kChipBytes + east}) {
+    EXPECT_THROW(machine.Read(address, 2), sim::BadInput) << std::hex << address;
+  }
+}
+
+TEST(SimMachine, WorkersRunEachJobOnceARoundAndPassOnTheFirstFailure) {
+  for (const unsigned threads : {1, 2, 7}) {
+    std::vector<unsigned> runs(5);
+    sim::WorkerPool pool(threads, runs.size());
+    for (unsigned round = 1; round <= 2000; ++round) {
+      std::size_t failed = runs.size();
+      try {
+        pool.RunRound([&](std::size_t job) {
+          ++runs[job];
+          if (round % 7 == 0 && job >= round % 5) throw std::size_t{job};
+        });
+      } catch (const std::size_t& job) {
+        failed = job;
+      }
+      ASSERT_EQ(failed, round % 7 == 0 ? round % 5 : runs.size());
+      ASSERT_EQ(runs, std::vector(runs.size(), round)) << threads << " threads";
+    }
+  }
 }
 
 TEST(SimMachine, AThreadAsleepThroughALongProductHasNotHung) {

@@ -44,6 +44,17 @@
   .insn r 0x0B, 1, 1, x0, \semaphore, \amount
 .endm
 
+.macro sem_reach semaphore, amount
+  .insn r 0x0B, 1, 3, x0, \semaphore, \amount
+.endm
+
+// Sleeps until a semaphore holds 1, and takes that.
+.macro take semaphore
+  li t5, \semaphore
+  li t6, 1
+  sem_wait t5, t6
+.endm
+
 .macro thread_stop
   .insn r 0x0B, 0, 1, x0, x0, x0
 .endm
@@ -63,6 +74,53 @@
   .insn r 0x0B, 4, 4, x0, t5, t6
   li t5, 5 << 32
   .insn r 0x0B, 4, 6, x0, t5, x0
+.endm
+
+#define EXTERNAL 0x90000000
+#define NODE(x, y) (0x8000000000 + ((32 * (y) + (x)) << 28))
+#define SEMAPHORE(number) (0x1000000 + 64 * (number))  // Within a node.
+
+// This node's x + 256 y.
+.macro place to
+  csrr \to, 0xCC3
+  slli \to, \to, 48
+  srli \to, \to, 48
+.endm
+
+// Jumps unless this is node (x, y).
+.macro unless_node x, y, label
+  place t5
+  li t6, \x + 256 * \y
+  bne t5, t6, \label
+.endm
+
+// The global address of a symbol on the node whose own is in the register `node`.
+.macro on_node to, node, symbol
+  la \to, \symbol
+  li t6, 0x80000000
+  sub \to, \to, t6
+  add \to, \to, \node
+.endm
+
+// Queues a copy, which posts semaphore 0 here, and adds 1 at the address in `signal`.
+.macro copy destination, source, bytes, signal=zero
+  .insn r 0x0B, 5, 0, x0, \source, \destination
+  li t5, (1 << 32) | \bytes
+  .insn r 0x0B, 5, 1, x0, x0, t5
+  li t5, 1 << 16
+  .insn r 0x0B, 5, 3, x0, t5, \signal
+.endm
+
+// Sends packets for node (x, y) to a side: 1 to 4 are north, east, south and west.
+.macro route x, y, side
+  li t5, (\side << 16) | (\y << 5) | \x
+  csrw 0x7C3, t5
+.endm
+
+.macro count_down laps
+  li t5, \laps
+  addi t5, t5, -1
+  bnez t5, . - 4
 .endm
 
 object tohost, 8
