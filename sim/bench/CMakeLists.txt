@@ -14,6 +14,6 @@ target_link_libraries(d1_ttp_speed PUBLIC d1_ttp_rig d1_wire_model)
 
 add_executable(d1bench EXCLUDE_FROM_ALL main.cpp transfer_speed.cpp)
 d1_embed_program(d1bench transfer_speed TransferSpeedElf)
-target_link_libraries(d1bench PRIVATE d1_kernel_calls d1_matmul)
+target_link_libraries(d1bench PRIVATE d1_kernel_calls d1_matmul d1_ttp_speed)
 
 add_subdirectory(mesh)

@@ -1,5 +1,5 @@
 // d1bench, which `make bench` runs: the speed of the kernels on the MXU and the vector unit, and of
-// DMA. Every run is in lockstep, so a figure is never that of a wrong result.
+// DMA and TTPoE. Every run is in lockstep, so a figure is never that of a wrong result.
 #include <fmt/core.h>
 
 #include <array>
@@ -13,6 +13,7 @@
 
 #include "sim/bench/bench_main.h"
 #include "sim/bench/transfer_speed.h"
+#include "sim/bench/ttp_speed.h"
 #include "sim/bench/vector_speed.h"
 #include "sim/machine/machine.h"
 #include "sim/machine/machine_options.h"
@@ -144,6 +145,7 @@ void Bench(const std::vector<std::string>& args) {
     MeasureVectorKernels(options, figures);
     MeasureTransfers(options, figures);
     MeasureStreamedGemm(options, figures);
+    MeasureTtp(options.config, figures);
     report.Commit(figures.ToJson());
   }
 }

@@ -41,10 +41,9 @@ void OutputChecker::Step(const Record& record) {
     payload_due |= (record.receive_channels >> channel & 1) != 0 && !owed_.receive[channel].empty();
   }
   const bool frame_due = inside_other_frame_ ? !other_beats_.empty() : WireIsOwed();
-  Watch(mac_tx_, record.mac_tx.valid, record.mac_tx.beat.has_value(),
-        frame_due || record.other_tx.valid);
-  Watch(other_rx_, record.other_rx.valid, record.other_rx.beat.has_value(), !owed_.other.empty());
-  Watch(receive_, record.receive.valid, record.receive.beat.has_value(), payload_due);
+  Watch(mac_tx_, record.mac_tx, frame_due || record.other_tx.valid);
+  Watch(other_rx_, record.other_rx, !owed_.other.empty());
+  Watch(receive_, record.receive, payload_due);
   Watch(status_, record.status_valid, record.status.has_value(), !owed_.status.empty());
 
   if (record.mac_tx.beat) CheckMacTx(record);
@@ -56,6 +55,15 @@ void OutputChecker::Step(const Record& record) {
 bool OutputChecker::WireIsOwed() const {
   return !owed_.control.empty() || !owed_.replay.empty() || !other_beats_.empty() ||
          inside_other_frame_;
+}
+
+void OutputChecker::Watch(Port& port, const PortRecord& pins, bool due) {
+  if (port.waiting && pins.valid) {
+    const Beat& beat = pins.beat ? *pins.beat : pins.waiting.value();
+    CompareBytes(port.name, "a beat that waits", port.waiting->bytes(), beat.bytes());
+  }
+  port.waiting = pins.waiting;
+  Watch(port, pins.valid, pins.beat.has_value(), due);
 }
 
 void OutputChecker::Watch(Port& port, bool valid, bool moves, bool due) {

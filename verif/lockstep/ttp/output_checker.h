@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string_view>
 
 #include "verif/golden/ttp/endpoint.h"
@@ -28,12 +29,14 @@ class OutputChecker {
   struct Port {
     std::string_view name;
     golden::ttp::Bytes bytes{};  // Of the packet so far.
+    std::optional<golden::ttp::Beat> waiting{};
     bool offered = false;
     bool held_back = false;
     std::uint64_t waited = 0;
   };
 
   [[nodiscard]] bool WireIsOwed() const;
+  void Watch(Port& port, const PortRecord& pins, bool due);
   void Watch(Port& port, bool valid, bool moves, bool due);
   // True at the packet's end.
   bool Gather(Port& port, const golden::ttp::Beat& beat);

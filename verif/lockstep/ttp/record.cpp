@@ -45,9 +45,9 @@ class FieldReader {
 };
 
 void ReadPort(FieldReader& in, PortRecord& port) {
-  port.valid = in.Flag();
-  if (!in.Present(kBeatBits - 1)) return;
-  golden::ttp::Beat& beat = port.beat.emplace();
+  port.valid = in.Present(kBeatBits);
+  if (!port.valid) return;
+  golden::ttp::Beat& beat = (in.Flag() ? port.beat : port.waiting).emplace();
   beat.last = in.Flag();
   beat.keep = in.Take64();
   for (unsigned byte = golden::ttp::kMaxBeatBytes; byte > 0; byte -= 4) {

@@ -37,7 +37,8 @@ struct AccessRecord {
 
 struct PortRecord {
   bool valid = false;
-  std::optional<golden::ttp::Beat> beat;  // If it moves.
+  std::optional<golden::ttp::Beat> beat{};     // If it moves.
+  std::optional<golden::ttp::Beat> waiting{};  // If it does not.
 };
 
 struct Record {

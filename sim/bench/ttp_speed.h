@@ -1,0 +1,28 @@
+// The speed of two TTPoE endpoints on one wire, both in lockstep. docs/ttpoe-verification.md has
+// the method.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "sim/support/statistics.h"
+
+namespace d1::sim {
+
+struct GoodputRun {
+  unsigned payloads = 0;  // Of 1,024 B.
+  double loss = 0;        // Of all frames, in both directions.
+  unsigned round_trip_frames = 0;
+  std::uint64_t seed = 1;
+};
+
+// As a share of one payload for every frame time, from the first beat sent to the last delivered.
+double TtpGoodput(const std::string& config, const GoodputRun& run);
+
+// Of a 64 B message on an open link, from port to port, less the wire: the worst of many.
+std::uint64_t TtpLatencyCycles(const std::string& config);
+
+// Prints the three figures, and adds them to the report.
+void MeasureTtp(const std::string& config, Statistics& report);
+
+}  // namespace d1::sim
