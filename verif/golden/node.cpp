@@ -63,6 +63,9 @@ Node::Stop Node::Run(std::uint64_t max_cycles, Listener* listener) {
   State& state = *state_;
   watched_write_ = false;
   while (max_cycles > 0) {
+    if (state.timer.mtime() == mip_expiry_) [[unlikely]] {
+      UpdateMip();
+    }
     bool progress = false;
     for (Thread& thread : state.threads) {
       if (thread.mode != Thread::Mode::kStopped) {
@@ -95,12 +98,25 @@ void Node::Sleep(std::uint64_t cycles) {
     thread.counters.Count(Event::kAsleep, thread.mode == Thread::Mode::kStopped ? 0 : cycles);
   }
   AdvanceClock(*state_, cycles);
+  UpdateMip();
+}
+
+// Left to itself, mip changes only when mtime reaches an mtimecmp, or wraps.
+void Node::UpdateMip() {
+  const std::uint64_t now = state_->timer.mtime();
+  mip_expiry_ = 0;
+  for (Thread& thread : state_->threads) {
+    thread.mip = PendingInterrupts(*state_, thread);
+    const std::uint64_t due = state_->timer.mtimecmp(thread.id);
+    if (due > now && (mip_expiry_ == 0 || due < mip_expiry_)) {
+      mip_expiry_ = due;
+    }
+  }
 }
 
 // False if the thread slept.
-inline bool Node::StepThread(Thread& thread, Listener* listener) {
+[[gnu::always_inline]] inline bool Node::StepThread(Thread& thread, Listener* listener) {
   State& state = *state_;
-  thread.mip = PendingInterrupts(state, thread);
   WakeIfDue(thread);
   if (thread.mode == Thread::Mode::kAfterWfi) {
     thread.counters.Count(Event::kAsleep);
@@ -116,6 +132,9 @@ inline bool Node::StepThread(Thread& thread, Listener* listener) {
   if (effects.access.writes && WordOf(effects.access.address) == watched_word_) {
     watched_write_ = true;
   }
+  if (effects.csr_written || (effects.access.writes && effects.access.address < kSramBase)) {
+    UpdateMip();
+  }
   if (listener != nullptr) {
     listener->OnStep(cycles(), thread.id, effects);
   }
@@ -130,6 +149,9 @@ bool Node::StepDma(Listener* listener) {
     return false;
   }
   const DmaStep step = dma_.Step();
+  if (step.completed) {
+    UpdateMip();
+  }
   if (listener != nullptr) {
     listener->OnDmaStep(cycles(), step);
   }

@@ -76,6 +76,7 @@ class Node {
 
  private:
   bool StepThread(Thread& thread, Listener* listener);
+  void UpdateMip();
   bool StepDma(Listener* listener);
   void FinishMatrixCommand(Listener* listener);
   [[nodiscard]] std::uint64_t CyclesUntilTimerWakes() const;
@@ -84,6 +85,7 @@ class Node {
   DmaEngine dma_;
   std::uint64_t watched_word_ = 1;  // No word has this address.
   bool watched_write_ = false;
+  std::uint64_t mip_expiry_ = 0;  // The mtime at which some mip may next change.
   std::uint64_t useful_macs_ = 0;
 };
 

@@ -57,6 +57,31 @@ TEST_F(GoldenNode, SleepsStraightToTheTimer) {
   EXPECT_EQ(node_.activity(0), Node::Activity::kStopped);
 }
 
+TEST_F(GoldenNode, LowersTheTimerInterruptWhenTimeWraps) {
+  code_.LoadImmediate(kA, golden::kMtimeAddress);
+  code_.LoadImmediate(kB, -2);
+  code_.S(kSd, kB, kA, 0);
+  for (const Reg reg : {kA, kB}) code_.I(kCsrrs, reg, kZero, csr::kMip);
+  Run();
+  EXPECT_EQ(Register(kA), golden::irq::kTimer) << "mtime is all ones, as mtimecmp is";
+  EXPECT_EQ(Register(kB), 0);
+}
+
+TEST_F(GoldenNode, ReachesACountAcrossTheWrap) {
+  code_.LoadImmediate(kB, -2);
+  code_.R(kSemPost, kZero, kZero, kB);
+  code_.R(kSemReach, kZero, kZero, kB);
+  code_.LoadImmediate(kC, 1);
+  code_.R(kSemReach, kZero, kZero, kC);
+  EXPECT_EQ(Run(), Node::Stop::kStuck);
+  EXPECT_EQ(Register(kC), 1);
+  EXPECT_EQ(node_.activity(0), Node::Activity::kAsleep);
+  node_.Post(0, 3);
+  node_.Run(10);
+  EXPECT_EQ(node_.activity(0), Node::Activity::kStopped);
+  EXPECT_EQ(node_.state().semaphores[0], 1);
+}
+
 TEST_F(GoldenNode, KeepsTheCycleLimitInItsSleep) {
   SleepUntil(5000);
   EXPECT_EQ(Run(1000), Node::Stop::kLimit);
