@@ -34,8 +34,16 @@ struct RefNode final : golden::Node::Listener {
 
   void OnStep(std::uint64_t cycle, unsigned thread, const golden::Effects& effects) override {
     if (sink == nullptr || effects.kind == golden::Effects::Kind::kWaiting) return;
+    if (InstructionFields{effects.instruction}.IsMatrixMultiply()) [[unlikely]] {
+      return OnMatrixStep(cycle, thread, effects);
+    }
     sink->OnStep(cycle, thread, effects, /*late=*/false);
-    if (!InstructionFields{effects.instruction}.IsMatrixMultiply()) return;
+  }
+
+  // Out of line, so that every other step is a tail call.
+  [[gnu::noinline]] void OnMatrixStep(std::uint64_t cycle, unsigned thread,
+                                      const golden::Effects& effects) {
+    sink->OnStep(cycle, thread, effects, /*late=*/false);
     for (const golden::QueuedProduct& product : node->state().matrix_queue) {
       counts.macs += product.command.UsefulMacs();
       sink->OnMxuCompletion(cycle, product.command.UsefulMacs());
