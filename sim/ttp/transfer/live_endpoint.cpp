@@ -23,7 +23,7 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds kTick{1};
 constexpr milliseconds kResendAfter{100};  // Plus the round trip that --wire-delay adds.
-constexpr milliseconds kPauseWhenFull{20};
+constexpr milliseconds kPauseWhenFull{50};
 constexpr std::uint32_t kNoRetryLimit = 0xffff;  // --timeout decides instead.
 
 // Timers are looked at after each sleep, which lasts a quarter of the time since data last moved.
@@ -125,7 +125,6 @@ void LiveEndpoint::Configure() {
 }
 
 void LiveEndpoint::Advance(int input) {
-  // Ctrl-C also ends the program that fills the input pipe. That end of file must not get out.
   ThrowIfInterrupted();
   Transmit();
   const std::uint64_t limit = options_.machine.max_cycles;

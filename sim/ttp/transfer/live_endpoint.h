@@ -48,6 +48,8 @@ class LiveEndpoint {
   void ExpectProgressWithin(Seconds patience);
   [[nodiscard]] bool Overdue() const;
 
+  // Whether frames wait for the wire.
+  [[nodiscard]] bool sending() const { return wire_.sending(); }
   // Such as " (nothing listens at b.sock)", or empty.
   [[nodiscard]] std::string WireTrouble() const;
 

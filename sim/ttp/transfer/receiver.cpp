@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -52,15 +53,17 @@ void Receiver::ReceiveUntilClosed(LiveEndpoint& endpoint) {
   }
 }
 
-// The CLOSE_ACK may be lost, and the sender then asks again.
+// The CLOSE_ACK may have yet to leave, or be lost, and the sender then asks again.
 void Receiver::Linger(LiveEndpoint& endpoint) {
-  const Seconds linger =
-      options_.linger + 2 * std::chrono::microseconds(options_.wire.faults.delay);
+  constexpr Seconds kFlushTime{0.01};
+  const Seconds linger = options_.linger;
   const auto end = std::chrono::steady_clock::now() + linger + options_.timeout;
   endpoint.ExpectProgressWithin(linger);
   while (!endpoint.Overdue() && std::chrono::steady_clock::now() < end) {
     endpoint.Advance();
-    if (std::exchange(close_repeated_, false)) endpoint.ExpectProgressWithin(linger);
+    if (std::exchange(close_repeated_, false) || endpoint.sending()) {
+      endpoint.ExpectProgressWithin(std::max(linger, kFlushTime));
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/support/error.h"
+#include "sim/support/interrupt.h"
 #include "verif/golden/ttp/ports.h"
 
 namespace d1::sim {
@@ -54,6 +55,8 @@ void Sender::Feed(LiveEndpoint& endpoint) {
   constexpr std::size_t kPayloadsAtOnce = 16;
   if (!WantsInput(endpoint)) return;
   auto bytes = input_.Read(kPayloadsAtOnce * options_.payload_bytes.value_or(kDefaultPayloadBytes));
+  // Ctrl-C also ends the program that fills the pipe, which must not pass for the end of the file.
+  ThrowIfInterrupted();
   if (!bytes) return;
   queued_ += bytes->size();
   closing_ = bytes->empty();
