@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "verif/golden/bits.h"
 #include "verif/golden/mesh/packet.h"
 
 namespace d1::golden::edge {
@@ -46,7 +47,7 @@ bool RemoteRegisters::Write(std::uint16_t address, std::uint32_t value) {
   } else if (address == reg::kTag) {
     tag_ = value & ~kSlotBits;
   } else if (const auto peer = WordIndex(address, reg::kPeers, peers_.size())) {
-    peers_[*peer] = value;
+    peers_[*peer] = value & LowMask(24 + sizes_.windows);
   } else if (const auto word = WordIndex(address, reg::kWindows, 4 * windows_.size())) {
     windows_[*word / 4][*word % 4] = value & kWindowBits[*word % 4];
   } else {

@@ -25,7 +25,6 @@ inline constexpr std::uint16_t kRefusedPeer = 0x1030;
 inline constexpr std::uint16_t kRefusedAddress = 0x1034;  // Two words.
 inline constexpr std::uint16_t kPeers = 0x1100;
 inline constexpr std::uint16_t kWindows = 0x1200;
-inline constexpr std::uint16_t kEnd = 0x2000;
 
 inline constexpr std::uint32_t kCarry = 1;  // In kControl.
 inline constexpr std::uint32_t kServe = 2;

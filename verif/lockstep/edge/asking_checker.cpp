@@ -55,6 +55,7 @@ void AskingChecker::Sent(const golden::ttp::Message& message) {
   const std::string what = "the message for " + HeaderText(header);
   CompareBytes(what, golden::edge::Encode(*asked->message), message.bytes);
   if (message.peer != asked->peer()) Fail(what, Hex(asked->peer()), Hex(message.peer));
+  if (asked->failed) requests_.erase(asked);
 }
 
 void AskingChecker::Received(const golden::ttp::Payload& payload) {
@@ -87,13 +88,15 @@ bool AskingChecker::Claim(const Packet& response) {
   });
   if (asked == requests_.end()) {
     asked = std::ranges::find_if(requests_, [&](const Asked& one) {
-      return response.Answers(one.packet.header, Outcome::kUnreachable, {}) && MayFail(one);
+      return response.Answers(one.packet.header, Outcome::kUnreachable, {}) && MayFail(one) &&
+             !one.failed;
     });
     if (asked == requests_.end()) return false;
     registers_->Count(reg::kFailed);
     if (asked->reply) registers_->Count(reg::kStray);  // It came too late.
   }
-  requests_.erase(asked);
+  asked->failed = !asked->message;
+  if (!asked->failed) requests_.erase(asked);
   return true;
 }
 

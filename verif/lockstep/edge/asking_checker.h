@@ -38,7 +38,8 @@ class AskingChecker {
     std::optional<golden::edge::RemoteMessage> message{};
     std::optional<golden::edge::RemoteMessage> reply{};
     std::uint64_t replied_at = 0;
-    bool lost = false;  // A loss was reported after it had been sent.
+    bool lost = false;    // A loss was reported after it had been sent.
+    bool failed = false;  // It was completed while it was being sent.
 
     [[nodiscard]] std::uint32_t peer() const;
   };

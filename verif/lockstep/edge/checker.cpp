@@ -47,7 +47,9 @@ void Checker::Step(const Record& record) {
     if (record.in.flit_class == FlitClass::kResponse) {
       serving_.Answered(*packet);
     } else {
+      const bool answered = early_response_ && early_response_->Names(packet->header);
       TakeRequest(std::move(*packet));
+      if (answered) TakeResponse(*std::exchange(early_response_, std::nullopt));
     }
   }
   now_.ticks += engine.tick ? 1 : 0;
@@ -55,7 +57,10 @@ void Checker::Step(const Record& record) {
   if (engine.status) TakeStatus(*engine.status);
   bursts_.Step(record.master, record.slave);
   if (engine.access) TakeAccess(*engine.access);
-  if (record.remote_access) CheckRemoteRegister(*record.remote_access);
+  if (record.remote_access) {
+    CheckRemoteRegister(*record.remote_access);
+    TakeAccess(*record.remote_access);
+  }
   if (engine.send.beat && AppendBeat(*engine.send.beat, &sending_)) {
     golden::ttp::Message message = engine.message;
     message.bytes = std::exchange(sending_, {});
@@ -82,8 +87,7 @@ void Checker::TakeRequest(Packet request) {
     case Service::kMemory:
       return bursts_.Request(std::move(request));
     case Service::kRegister:
-      register_requests_.push_back(std::move(request));
-      return AnswerUnlistedRegisters();
+      return register_requests_.push_back(std::move(request));
     case Service::kMailbox:
       return mailbox_.Request(std::move(request));
     case Service::kStream:
@@ -96,7 +100,9 @@ void Checker::TakeRequest(Packet request) {
 
 void Checker::TakeResponse(const Packet& response) {
   if (responses_.Claim(response) || asking_.Claim(response) || mailbox_.Claim(response)) return;
-  responses_.Reject(response);
+  const bool failed = response.header.outcome != Outcome::kDone;
+  if (!failed || early_response_ || !link_.IsArriving(response)) responses_.Reject(response);
+  early_response_ = response;
 }
 
 void Checker::TakeReceiveBeat(const ttp::Record& engine) {
@@ -157,22 +163,12 @@ void Checker::TakeAccess(const ttp::AccessRecord& access) {
   if (!data.empty()) std::memcpy(data.data(), &access.read, data.size());
   responses_.Expect({request.header, access.error ? Outcome::kMemoryError : Outcome::kDone, data});
   register_requests_.pop_front();
-  AnswerUnlistedRegisters();
-}
-
-// Neither the engine nor remote access need see an address beyond both.
-void Checker::AnswerUnlistedRegisters() {
-  for (; !register_requests_.empty(); register_requests_.pop_front()) {
-    const golden::Header& request = register_requests_.front().header;
-    if (request.address - golden::kDeviceBase < reg::kEnd) return;
-    responses_.Expect({request, Outcome::kMemoryError});
-  }
 }
 
 // The model counts a request once it is answered, so the counts are exact only with none in flight.
 void Checker::CheckRemoteRegister(const ttp::AccessRecord& access) {
   const std::uint16_t address = access.address;
-  if (address < reg::kEnd) TakeAccess(access);
+
   const std::optional<std::uint32_t> value = registers_.Read(address);
   const bool legal = access.writes ? registers_.Write(address, access.written) : value.has_value();
   const std::string what = AccessText(access.writes, address, access.written);

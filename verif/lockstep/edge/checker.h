@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 
 #include "verif/lockstep/edge/asking_checker.h"
 #include "verif/lockstep/edge/burst_checker.h"
@@ -33,7 +34,7 @@ class Checker {
   void TakeMessage(const golden::ttp::Message& message);
   void TakeAccess(const ttp::AccessRecord& access);
   void CheckRemoteRegister(const ttp::AccessRecord& access);
-  void AnswerUnlistedRegisters();
+
   void CheckProgress(const Record& record);
 
   Sizes sizes_;
@@ -48,7 +49,8 @@ class Checker {
 
   std::deque<Packet> register_requests_;
   std::deque<Packet> stream_writes_;
-  Bytes sending_;  // The beats so far, at the engine's two ports.
+  std::optional<Packet> early_response_;  // The failure of a write that has yet to end.
+  Bytes sending_;                         // The beats so far, at the engine's two ports.
   Bytes receiving_;
   std::uint64_t last_received_ = 0;  // The cycle of the last beat for remote access.
   std::uint64_t stuck_cycles_ = 0;

@@ -65,6 +65,11 @@ std::optional<Packet> LinkChecker::Gather(const golden::Flit& flit, Time now,
   return flit.header.last ? std::exchange(packet, std::nullopt) : std::nullopt;
 }
 
+bool LinkChecker::IsArriving(const Packet& response) const {
+  return std::ranges::any_of(
+      in_, [&](const Direction& in) { return in.partial && response.Names(in.partial->header); });
+}
+
 bool LinkChecker::holds_edge() const {
   return std::ranges::any_of(in_, [](const Direction& in) { return in.partial.has_value(); }) ||
          std::ranges::any_of(out_, [](const Direction& out) { return out.uncredited != 0; });

@@ -17,6 +17,8 @@ class LinkChecker {
   std::optional<Packet> TakeIn(const golden::Link& in, Time now);
   std::optional<Packet> TakeOut(const golden::Link& out, Time now);
 
+  // Whether a response names a request whose last flit has not come.
+  [[nodiscard]] bool IsArriving(const Packet& response) const;
   // Whether the mesh keeps the edge waiting: for a credit, or for the rest of a packet.
   [[nodiscard]] bool holds_edge() const;
   // Whether the edge has yet to return a credit.

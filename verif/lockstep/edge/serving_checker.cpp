@@ -21,6 +21,11 @@ bool ServingChecker::Request::MayCause(const Packet& access) const {
 }
 
 void ServingChecker::Received(const golden::ttp::Payload& payload) {
+  Judge(payload);
+  if (early_refusal_) Sent(*std::exchange(early_refusal_, std::nullopt));
+}
+
+void ServingChecker::Judge(const golden::ttp::Payload& payload) {
   const std::vector<golden::edge::RemoteRegisters> settings = std::exchange(settings_, {});
   std::optional<RemoteMessage> message = golden::edge::DecodeMessage(payload.bytes);
   if (!message || !message->is_request()) {
@@ -75,6 +80,10 @@ void ServingChecker::Answered(const Packet& response) {
 }
 
 void ServingChecker::Sent(const golden::ttp::Message& message) {
+  if (requests_.empty() && !settings_.empty() && !early_refusal_) {
+    early_refusal_ = message;
+    return;
+  }
   const std::optional<RemoteMessage> sent = golden::edge::DecodeMessage(message.bytes);
   if (requests_.empty() || !sent) {
     Fail("channel 1", "a reply to a request", sent ? Describe(*sent) : "a malformed message");

@@ -49,12 +49,14 @@ class ServingChecker {
     std::optional<Packet> response{};
   };
 
+  void Judge(const golden::ttp::Payload& payload);
   golden::edge::RemoteMessage Serve(const Request& request);
 
   golden::edge::RemoteRegisters* registers_;
   std::vector<golden::edge::RemoteRegisters> settings_;  // Since the arriving payload began.
   std::deque<Request> requests_;                         // Both until the reply has been sent.
   std::deque<Access> accesses_;
+  std::optional<golden::ttp::Message> early_refusal_;  // Of the payload that is arriving.
   bool reason_is_open_ = false;
 };
 

@@ -1,0 +1,6 @@
+d1_add_test(edge_test
+            SOURCES checker_test.cpp chips_test.cpp edge_bench.cpp fake_mesh.cpp memory_test.cpp
+                    remote_test.cpp
+            LIBRARIES d1_machine d1_ttp_rig)
+target_compile_options(edge_test PRIVATE -O0) # The time goes to the models, not to these files.
+set_property(SOURCE edge_bench.cpp fake_mesh.cpp PROPERTY COMPILE_OPTIONS -O1)
