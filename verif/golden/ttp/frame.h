@@ -95,9 +95,4 @@ std::optional<Frame> Decode(ByteSpan frame);
 // One line, such as "1 > 2 PAYLOAD channel 0, TxID 0x2, RxID 0x0, 12 B".
 std::string Describe(const Frame& frame);
 
-// Whether ID `a` comes before `b`, modulo 2^32.
-constexpr bool Before(std::uint32_t a, std::uint32_t b) {
-  return static_cast<std::int32_t>(a - b) < 0;
-}
-
 }  // namespace d1::golden::ttp

@@ -158,6 +158,12 @@ TEST(TtpChecker, CatchesFalseExcuses) {
   EXPECT_CAUGHT(r.step, ++r.step->circumstances.now, "TIME");
   EXPECT_CAUGHT(Steps(r, StepKind::kVisit), r.step->circumstances.drained = false, "drained");
   EXPECT_CAUGHT(Steps(r, StepKind::kVisit), r.step->full = true, "full true");
+  ExpectVerdict(Verdict([](Record& r) { return r.receive = {}, false; }), "drained");
+  ExpectVerdict(Verdict([](Record& r) {
+                  if (r.step && r.step->held != 0) r.step.reset();
+                  return r.send_room = 0b111, false;
+                }),
+                "send_room_o");
 }
 
 }  // namespace
