@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <random>
-#include <utility>
 
 #include "sim/machine/node_config.h"
 #include "sim/support/error.h"
@@ -58,12 +57,6 @@ void Rig::Step() { StepWith({}); }
 
 void Rig::Run(std::uint64_t cycles) {
   for (std::uint64_t i = 0; i < cycles; ++i) Step();
-}
-
-void Rig::Exchange(Wire& wire) {
-  while (auto frame = ports_.mac_tx.Pop()) wire.Send(std::move(*frame));
-  if (ports_.mac_rx.size() > 1) return;
-  if (auto frame = wire.Poll()) ports_.mac_rx.Push(std::move(*frame));
 }
 
 std::optional<std::uint32_t> Rig::TryRead(std::uint16_t address) {

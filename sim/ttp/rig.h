@@ -62,9 +62,6 @@ class Rig {
   // Owes the endpoint more pulses of tick_i, which get a cycle each.
   void Tick(std::uint64_t count = 1) { ticks_owed_ += count; }
 
-  // Sends what mac_tx has gathered, and polls the wire if mac_rx is about to run dry.
-  void Exchange(Wire& wire);
-
   // AXI4-Lite accesses, which run the clock. Read and Write throw BadInput if they are refused.
   std::optional<std::uint32_t> TryRead(std::uint16_t address);
   bool TryWrite(std::uint16_t address, std::uint32_t value);
