@@ -153,7 +153,8 @@ module d1_edge
   logic [15:0] awaddr, araddr;
   logic [31:0] wdata, rdata, mailbox_word;
   logic [3:0] wstrb;
-  logic [1:0] bresp, rresp, word;
+  logic [1:0] bresp, rresp;
+  logic [2:0] word;
   logic word_written, mailbox_read;
   logic [11:LaneBits] mailbox_row;
   flit_data_t mailbox_data;
@@ -193,7 +194,7 @@ module d1_edge
   );
 
   // Plain streams.
-  logic carrying, send_tvalid, send_tready, receive_tvalid, receive_tready, receive_tlast;
+  logic enabled, carrying, send_tvalid, send_tready, receive_tvalid, receive_tready, receive_tlast;
   logic status_valid, remote_valid, remote_ready;
   logic [Channels-1:0] send_room;
   flit_mask_t send_tkeep;
@@ -220,6 +221,7 @@ module d1_edge
       .event_valid_i   (status_valid && status.kind != StatusAcknowledged &&
                         !(carrying && status.channel inside {RequestChannel, ReplyChannel})),
       .event_i         (status),
+      .room_i          (send_room),
       .word_i          (word),
       .word_written_i  (word_written),
       .word_o          (mailbox_word),
@@ -231,6 +233,7 @@ module d1_edge
   edge_outbound u_outbound (
       .clk_i,
       .rst_ni,
+      .enabled_i       (enabled),
       .carrying_i      (carrying),
       .request_valid_i (receive_valid[ClassOutbound]),
       .request_ready_o (receive_ready[ClassOutbound]),
@@ -348,6 +351,7 @@ module d1_edge
       .result_outcome_i    (result.header.outcome),
       .result_data_i       (result.data),
       .result_last_i       (result.header.last),
+      .enabled_o           (enabled),
       .carrying_o          (carrying),
       .refused_o           (),
       .trace_o             (ttp_trace_o),

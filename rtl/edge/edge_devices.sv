@@ -33,14 +33,14 @@ module edge_devices
     input  logic [1:0]  axil_rresp_i,
 
     // As on edge_mailbox.
-    output logic [1:0]         word_o,
+    output logic [2:0]         word_o,
     output logic               word_written_o,
     input  logic [31:0]        word_i,
     output logic               read_o,
     output logic [11:LaneBits] read_row_o,
     input  flit_data_t         read_data_i
 );
-  localparam logic [27:0] MailboxWords = 28'h1_0000, MailboxData = 28'h2_0000;
+  localparam logic [27:0] MailboxWords = 28'h1_0000, LastWord = 28'h1_0010, MailboxData = 28'h2_0000;
 
   typedef enum logic [2:0] {
     Idle,
@@ -56,7 +56,7 @@ module edge_devices
     logic is_word = offset[1:0] == '0 && header.length == 10'd4;
     if (region_of(header.address.offset) != RegionDevices || header.source.is_edge) return Refuse;
     if (is_word && offset < MailboxWords) return Endpoint;
-    if (is_word && offset[27:4] == MailboxWords[27:4]) return MailboxWord;
+    if (is_word && offset <= LastWord) return MailboxWord;
     return !header.writes && offset[27:12] == MailboxData[27:12] ? MailboxRead : Refuse;
   endfunction
 
@@ -78,7 +78,7 @@ module edge_devices
   assign axil_bready_o = 1'b1;
   assign axil_rready_o = 1'b1;
 
-  assign word_o         = header.address.offset[3:2];
+  assign word_o         = header.address.offset[4:2];
   assign word_written_o = state_q == MailboxWord && header.writes;
   assign read_o         = state_q == MailboxRead;
   assign read_row_o     = header.address.offset[11:LaneBits] + $bits(read_row_o)'(sent_q);

@@ -17,8 +17,10 @@ module edge_mailbox
     input logic    event_valid_i,  // There is no ready: one that finds no room is lost.
     input status_t event_i,
 
-    // The four registers, read combinationally.
-    input  logic [1:0]  word_i,
+    input logic [Channels-1:0] room_i,
+
+    // The registers, read combinationally.
+    input  logic [2:0]  word_i,
     input  logic        word_written_i,
     output logic [31:0] word_o,
 
@@ -26,7 +28,7 @@ module edge_mailbox
     input  logic [11:LaneBits] read_row_i,
     output flit_data_t         read_data_o
 );
-  localparam logic [1:0] Mailbox = 2'd0, MailboxPeer = 2'd1, Events = 2'd2, Event = 2'd3;
+  localparam logic [2:0] Mailbox = 3'd0, MailboxPeer = 3'd1, Events = 3'd2, Event = 3'd3;
 
   logic full_q, lost_q, receives, has_event_room, has_event;
   logic [11:LaneBits] row_q;
@@ -86,7 +88,8 @@ module edge_mailbox
       Mailbox:     if (full_q) word_o = {1'b1, user_q.first, 12'b0, channel_q, 16'(user_q.length)};
       MailboxPeer: if (full_q) word_o = 32'(peer_q);
       Events:      word_o = {lost_q, 27'b0, events};
-      default:     if (has_event) word_o = oldest_event;
+      Event:       if (has_event) word_o = oldest_event;
+      default:     word_o = 32'(room_i);
     endcase
   end
 endmodule

@@ -95,13 +95,13 @@ module edge_memory
       .axi_size_o (m_axi_awsize_o),
       .axi_burst_o(m_axi_awburst_o),
       .oldest_o   (writer),
-      .answered_i (m_axi_bvalid_i && m_axi_bready_o)
+      .answered_i (write_response_valid_o && write_response_ready_i)
   );
 
-  header_t read_header, write_header;
+  header_t read_header;
 
-  assign read_header  = response_to(reader, EdgeStop, 1'b0, outcome_of(m_axi_rresp_i), m_axi_rlast_i);
-  assign write_header = response_to(writer, EdgeStop, 1'b1, outcome_of(m_axi_bresp_i), 1'b1);
+  assign read_header =
+      response_to(reader, EdgeStop, 1'b0, outcome_of(m_axi_rresp_i), m_axi_rlast_i);
 
   fifo #(
       .beat_t(flit_t),
@@ -119,21 +119,27 @@ module edge_memory
       .count_o    ()
   );
 
+  // There is room for every write's answer: a memory may hold a read back until one is taken.
+  logic [1:0] write_result;
+
   fifo #(
-      .beat_t(header_t),
-      .Depth (2)
-  ) u_write_responses (
+      .beat_t(logic [1:0]),
+      .Depth (config_pkg::Cfg.dma_pieces)
+  ) u_write_results (
       .clk_i,
       .rst_ni,
       .flush_i    (1'b0),
       .in_valid_i (m_axi_bvalid_i),
       .in_ready_o (m_axi_bready_o),
-      .in_beat_i  (write_header),
+      .in_beat_i  (m_axi_bresp_i),
       .out_valid_o(write_response_valid_o),
       .out_ready_i(write_response_ready_i),
-      .out_beat_o (write_response_o.header),
+      .out_beat_o (write_result),
       .count_o    ()
   );
 
-  assign write_response_o.data = '0;
+  assign write_response_o = '{
+      header: response_to(writer, EdgeStop, 1'b1, outcome_of(write_result), 1'b1),
+      data: '0
+  };
 endmodule

@@ -6,6 +6,7 @@ module edge_outbound
 (
     input logic clk_i,
     input logic rst_ni,
+    input logic enabled_i,
     input logic carrying_i,
 
     input  logic  request_valid_i,
@@ -32,6 +33,7 @@ module edge_outbound
     Send,
     Close,
     Refuse,
+    Fail,
     Respond
   } state_e;
 
@@ -41,6 +43,7 @@ module edge_outbound
     logic plain = channel == 2'd2 || (channel < 2'd2 && !carrying_i);
     if (region_of(offset) != RegionStreams) return Remote;
     if (!header.writes || !plain || offset[27:15] != '0 || offset[11:0] != '0) return Refuse;
+    if (!enabled_i) return Fail;
     return offset[14] ? Close : Send;
   endfunction
 
@@ -48,7 +51,7 @@ module edge_outbound
   header_t header, answer_q;
   logic sends, begun_q;
 
-  // A message is offered only while there is room for it, so that it never holds the send port.
+  // A message is offered only once its channel has room, which leaves the port to others till then.
   assign header         = request_i.header;
   assign sends          = state_q == Send || (state_q == Close && header.last);
   assign remote_valid_o = request_valid_i && state_q == Remote;
@@ -61,7 +64,7 @@ module edge_outbound
     case (state_q)
       Remote:      request_ready_o = remote_ready_i;
       Send, Close: request_ready_o = !sends || (send_tvalid_o && send_tready_i);
-      default:     request_ready_o = state_q == Refuse;
+      default:     request_ready_o = state_q inside {Refuse, Fail};
     endcase
   end
 
@@ -73,6 +76,7 @@ module edge_outbound
     if (send_tvalid_o) begun_q <= 1'b1;
     if (request_valid_i && request_ready_o && header.last) begin
       automatic outcome_e outcome = state_q == Refuse ? OutcomeNoSuchAddress : OutcomeDone;
+      if (state_q == Fail) outcome = OutcomeUnreachable;
       state_q  <= state_q == Remote ? Idle : Respond;
       answer_q <= response_to(requester_of(header), EdgeStop, header.writes, outcome, 1'b1);
       begun_q  <= 1'b0;

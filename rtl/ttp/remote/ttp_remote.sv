@@ -15,6 +15,7 @@ module ttp_remote
     input logic clk_i,
     input logic rst_ni,
     input logic tick_i,
+    input logic enabled_i,  // The engine's CONTROL.
 
     input  logic              register_valid_i,  // An access takes one cycle.
     input  register_request_t register_request_i,
@@ -163,13 +164,14 @@ module ttp_remote
       .data_ready_i(data_ready[channel[0]])
   );
 
-  logic serve, judge, request_starts, user_dropped;
+  logic may_ask, serve, judge, request_starts, user_dropped;
   logic [30:0] timeout;
   logic [23:0] serial;
   refusal_e refusal;
   remote_events_t events;
   register_reply_t guard_reply;
 
+  assign may_ask   = carrying_o && enabled_i;
   assign refused_o = events.refused;
 
   ttp_remote_registers #(
@@ -186,7 +188,7 @@ module ttp_remote
       .serve_o       (serve),
       .timeout_o     (timeout),
       .serial_o      (serial),
-      .serial_used_i (request_starts && carrying_o),
+      .serial_used_i (request_starts && may_ask),
       .events_i      (events),
       .user_dropped_i(user_dropped),
       .refused_i     (head),
@@ -245,7 +247,7 @@ module ttp_remote
       .serial_i    (serial),
       .has_room_o  (requester_has_room),
       .admit_i     (request_starts),
-      .unsent_i    (!carrying_o),
+      .unsent_i    (!may_ask),
       .peer_i      (request_peer_i),
       .access_i    (request_access_i),
       .context_i   (request_context_i),
@@ -271,6 +273,7 @@ module ttp_remote
       .DataBytes(DataBytes)
   ) u_sender (
       .carry_i           (carrying_o),
+      .may_ask_i         (may_ask),
       .request_room_i    (engine_send_room_i[RequestChannel]),
       .reply_room_i      (engine_send_room_i[ReplyChannel]),
       .request_i         (request),

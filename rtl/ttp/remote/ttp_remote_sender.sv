@@ -1,6 +1,6 @@
 // Shares the engine's send port among own requests, replies and the user, a message at a time. A
-// request or a reply takes the port only when the engine has room for it, so neither can hold up
-// the other: two endpoints would otherwise wait for each other's replies for ever.
+// request or a reply takes the port only when the engine has room on its channel. If a request
+// waited on the port instead, two endpoints could wait for each other's replies.
 module ttp_remote_sender
   import ttp_port_pkg::*;
   import ttp_remote_pkg::*;
@@ -10,6 +10,7 @@ module ttp_remote_sender
     input logic clk_i,
     input logic rst_ni,
     input logic carry_i,
+    input logic may_ask_i,  // Otherwise requests are taken and not sent.
     input logic request_room_i,
     input logic reply_room_i,
 
@@ -19,7 +20,7 @@ module ttp_remote_sender
     input  logic [8*DataBytes-1:0] request_data_i,
     input  logic                   request_last_i,
     input  logic                   request_has_slot_i,
-    output logic                   request_starts_o,  // With `carry_i` low, it is not sent.
+    output logic                   request_starts_o,
 
     input  logic                   reply_valid_i,
     input  letter_t                reply_i,
@@ -61,7 +62,7 @@ module ttp_remote_sender
 
   assign user_barred = carry_i && user_tid_i inside {RequestChannel, ReplyChannel};
   assign wanted[RequestChannel] =
-      request_valid_i && request_has_slot_i && carry_i && request_room_i && !dropping_q;
+      request_valid_i && request_has_slot_i && may_ask_i && request_room_i && !dropping_q;
   assign wanted[ReplyChannel] = reply_valid_i && reply_room_i;
   assign wanted[User] = user_tvalid_i && !user_barred;
 
@@ -87,7 +88,7 @@ module ttp_remote_sender
   assign sends_reply   = open_q && chosen == ReplyChannel;
   assign sends_user    = open_q && chosen == User;
   assign drops_request =
-      request_valid_i && request_has_slot_i && !carry_i && !dropping_q && !sends_request;
+      request_valid_i && request_has_slot_i && !may_ask_i && !dropping_q && !sends_request;
 
   assign request_starts_o   = (opens && chosen == RequestChannel) || drops_request;
   assign reply_starts_o     = opens && chosen == ReplyChannel;
