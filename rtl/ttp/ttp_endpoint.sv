@@ -21,6 +21,7 @@ module ttp_endpoint
     input  logic clk_i,
     input  logic rst_ni,
     output logic ready_o,
+    output logic enabled_o,  // CONTROL.
     input  logic tick_i,
 
     input  logic        s_axil_awvalid_i,
@@ -193,6 +194,7 @@ module ttp_endpoint
         .Windows     (Windows),
         .ContextBits (ContextBits)
     ) u_remote (
+        .enabled_i                (enabled_o),
         .register_valid_i         (register_valid && for_remote),
         .register_request_i       (register_request),
         .register_reply_o         (remote_reply),

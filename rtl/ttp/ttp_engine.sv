@@ -18,6 +18,7 @@ module ttp_engine
     input  logic                   clk_i,
     input  logic                   rst_ni,
     output logic                   ready_o,
+    output logic                   enabled_o,  // CONTROL.
     input  logic                   tick_i,
 
     input  logic                   register_valid_i,
@@ -209,6 +210,7 @@ module ttp_engine
   source_e mac_tx_source;
   logic cutter_idle, free_page_pinned, takes_page, follows, writes, reads;
 
+  assign enabled_o   = settings.enable;
   assign send_room_o = settings.enable && cutter_idle ? page_room & windows_open : '0;
 
   ttp_cutter #(

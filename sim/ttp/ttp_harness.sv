@@ -174,6 +174,7 @@ module ttp_harness
       .result_last_i       (1'b0),
       .carrying_o          (),
       .refused_o           (),
+      .enabled_o           (),
       .register_trace_o    (),
       .*
   );
