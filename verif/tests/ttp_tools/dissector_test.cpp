@@ -1,4 +1,8 @@
 // The Wireshark dissector, as tshark runs it.
+#include <fmt/core.h>
+
+#include <cstdlib>
+
 #include "sim/ttp/live/pcap_writer.h"
 #include "verif/tests/ttp_tools/shell.h"
 
@@ -70,8 +74,7 @@ TEST_F(Dissector, NamesEveryOpcode) {
   for (unsigned code = 0; code < ttp::kOpcodes; ++code) {
     const auto opcode = static_cast<ttp::Opcode>(code);
     Add(ttp::Encode({.opcode = opcode, .channel = 1, .tx_id = 0x80000000, .rx_id = code}), "");
-    lines.push_back(" " + std::string(Name(opcode)) +
-                    " VC=1 TxID=2147483648 RxID=" + std::to_string(code));
+    lines.push_back(fmt::format(" {} VC=1 TxID=2147483648 RxID={}", Name(opcode), code));
   }
   const std::string summary = Tshark("-r frames.pcap");
   for (const std::string& line : lines) EXPECT_THAT(summary, testing::HasSubstr(line));
@@ -127,6 +130,19 @@ TEST_F(Dissector, DecodesRemoteAccess) {
   Add(Payload({0xd1, 1}), "||||||");
   ExpectFields("d1remote", {"kind", "outcome", "tag", "length", "address", "data"});
   EXPECT_EQ(Tshark("-r frames.pcap -o ttpoe.remote:false -Y d1remote"), "");
+}
+
+// They are no part of this repository: CAPTURES names their folder.
+TEST_F(Dissector, ReadsCapturesOfTeslasModule) {
+  const char* folder = std::getenv("CAPTURES");
+  if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "CAPTURES names no folder";
+  std::filesystem::create_directory_symlink(origin() / folder, "captures");
+  EXPECT_EQ(Tshark("-r captures/multi-frame-4000.pcap -Y 'ttpoe.opcode == \"PAYLOAD\"' -T fields "
+                   "-e ttpoe.tx_id -e ttpoe.payload_length"),
+            "2\t1008\n3\t1008\n4\t1008\n5\t976\n");
+  EXPECT_EQ(Tshark("-r captures/ipv4-udp.pcap -Y 'ttpoe.payload && !icmp' -T fields "
+                   "-e ttpoe.payload_length"),
+            "12\n1008\n992\n");
 }
 
 TEST_F(Dissector, ReadsTheCaptureOfATransfer) {

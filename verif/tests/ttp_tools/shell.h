@@ -39,6 +39,8 @@ class InFolder : public testing::Test {
   void SetUp() override;
   void TearDown() override { std::filesystem::current_path(origin_); }
 
+  [[nodiscard]] const std::filesystem::path& origin() const { return origin_; }
+
  private:
   std::filesystem::path origin_ = std::filesystem::current_path();
 };

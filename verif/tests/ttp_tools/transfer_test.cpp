@@ -192,9 +192,10 @@ TEST_F(TtpSend, EndsIn124WhenNobodyListens) {
 
 TEST_F(TtpSend, TakesAFreshStartIdEachRun) {
   std::set<std::uint32_t> ids;
+  const std::string script = "exec " + kPatientSend + "/dev/null --config fpga";
   for (int run = 0; run < 3; ++run) {
     Peer peer(2);
-    const Job sender("exec " + kPatientSend + "/dev/null --config fpga");
+    const Job sender(script);
     ids.insert(peer.Await(Opcode::kOpen).tx_id);
   }
   EXPECT_EQ(ids.size(), 3);

@@ -2,9 +2,6 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include <cstring>
-
-#include "sim/support/error.h"
 #include "sim/ttp/live/descriptor.h"
 #include "sim/ttp/live/live_wire.h"
 #include "verif/tests/ttp_tools/shell.h"
@@ -67,38 +64,39 @@ TEST_F(LiveWires, BadInputIsRefusedAndNoFileIsHarmed) {
   const std::string wired = send + "--wire unix:a,b ";
   WriteArtifact("in", "precious");
   WriteArtifact("old", "precious");
-  for (const auto& [args, cause] : Refusals{
-           {"", "send or recv"},
-           {send, "--wire is missing"},
-           {"send in --node 1 --wire unix:a,b", "--peer is missing"},
-           {"recv -o out --wire unix:a,b", "--wire needs --node"},
-           {"recv --node 1 --wire unix:a,b", "--output"},
-           {"recv -o out --node 0x1000000 --wire unix:a,b", "--node must be"},
-           {"recv -o none/out --node 1 --wire unix:a,b", "cannot write none/out"},
-           {"recv -o . --node 1 --wire unix:a,b", "Is a directory"},
-           {"recv -o a --node 1 --wire unix:a,b", "two purposes"},
-           {"send none --node 1 --peer 2 --wire unix:a,b", "cannot read none"},
-           {"send . --node 1 --peer 2 --wire unix:a,b", "Is a directory"},
-           {"send in --node 1 --peer 1 --wire unix:a,b", "must differ"},
-           {send + "--wire unix:a", "--wire must be"},
-           {send + "--wire unix:,b", "--wire must be"},
-           {send + "--wire udp:1", "--wire must be"},
-           {send + "--wire tap:", "--wire must be"},
-           {send + "--wire unix:a,./a", "two purposes"},
-           {send + "--wire unix:old,b", "a file has that name"},
-           {send + "--wire unix:a,old", "not a socket"},
-           {send + "--wire unix:none/a,b --pcap old", "cannot make the socket none/a"},
-           {send + "--wire unix:a," + std::string(108, 'b'), "too long"},
-           {wired + "--pcap in", "two purposes"},
-           {wired + "--pcap none/c", "cannot write none/c"},
-           {wired + "--stats none/s", "cannot write none/s"},
-           {wired + "--vc 3", "--vc must be"},
-           {wired + "--payload-bytes 4097", "--payload-bytes must be"},
-           {wired + "--timeout 0", "--timeout must be"},
-           {wired + "--timeout nan", "--timeout must be"},
-           {wired + "--wire-loss 10", "--wire-loss must be"},
-           {wired + "--engine ref", "--engine must be"},
-       }) {
+  const Refusals refusals{
+      {"", "send or recv"},
+      {send, "--wire is missing"},
+      {"send in --node 1 --wire unix:a,b", "--peer is missing"},
+      {"recv -o out --wire unix:a,b", "--wire needs --node"},
+      {"recv --node 1 --wire unix:a,b", "--output"},
+      {"recv -o out --node 0x1000000 --wire unix:a,b", "--node must be"},
+      {"recv -o none/out --node 1 --wire unix:a,b", "cannot write none/out"},
+      {"recv -o . --node 1 --wire unix:a,b", "Is a directory"},
+      {"recv -o a --node 1 --wire unix:a,b", "two purposes"},
+      {"send none --node 1 --peer 2 --wire unix:a,b", "cannot read none"},
+      {"send . --node 1 --peer 2 --wire unix:a,b", "Is a directory"},
+      {"send in --node 1 --peer 1 --wire unix:a,b", "must differ"},
+      {send + "--wire unix:a", "--wire must be"},
+      {send + "--wire unix:,b", "--wire must be"},
+      {send + "--wire udp:1", "--wire must be"},
+      {send + "--wire tap:", "--wire must be"},
+      {send + "--wire unix:a,./a", "two purposes"},
+      {send + "--wire unix:old,b", "a file has that name"},
+      {send + "--wire unix:a,old", "not a socket"},
+      {send + "--wire unix:none/a,b --pcap old", "cannot make the socket none/a"},
+      {send + "--wire unix:a," + std::string(108, 'b'), "too long"},
+      {wired + "--pcap in", "two purposes"},
+      {wired + "--pcap none/c", "cannot write none/c"},
+      {wired + "--stats none/s", "cannot write none/s"},
+      {wired + "--vc 3", "--vc must be"},
+      {wired + "--payload-bytes 4097", "--payload-bytes must be"},
+      {wired + "--timeout 0", "--timeout must be"},
+      {wired + "--timeout nan", "--timeout must be"},
+      {wired + "--wire-loss 10", "--wire-loss must be"},
+      {wired + "--engine ref", "--engine must be"},
+  };
+  for (const auto& [args, cause] : refusals) {
     EXPECT_TRUE(Ended(Shell("d1sim ttp " + args), 125, cause)) << args;
   }
   EXPECT_EQ(Shell("cat in old; ls -A | grep -v '^job\\|^stderr'").out, "preciouspreciousin\nold\n");
@@ -122,8 +120,9 @@ class Interfaces : public InFolder {
   }
 
   static void ExpectRefusals(const std::string& prepare, const Refusals& refusals) {
+    const std::string first_line = prepare + "\n";
     for (const auto& [command, cause] : refusals) {
-      EXPECT_TRUE(Ended(Isolated(prepare + "\n" + command), 125, cause)) << command;
+      EXPECT_TRUE(Ended(Isolated(first_line + command), 125, cause)) << command;
     }
   }
 
