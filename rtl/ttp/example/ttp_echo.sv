@@ -3,7 +3,8 @@
 module ttp_echo
   import ttp_port_pkg::*;
 #(
-    parameter int unsigned ClockMhz = 50
+    parameter int unsigned ClockMhz  = 50,
+    parameter int unsigned DataBytes = 4
 ) (
     input  logic        clk_i,
     input  logic        rst_ni,
@@ -21,8 +22,6 @@ module ttp_echo
     input  logic [3:0]  rgmii_rxd_i,
     input  logic        rgmii_rx_ctl_i
 );
-  localparam int unsigned DataBytes = 8;
-
   typedef struct packed {
     logic                   valid;
     logic [8*DataBytes-1:0] data;

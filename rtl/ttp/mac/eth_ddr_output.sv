@@ -1,5 +1,5 @@
-// Pins that change on both edges. Both values are taken at a rising edge, and fill the cycle that it
-// begins. A board puts its own I/O cell in this module's place.
+// Pins that change on both edges. Both values are taken at a rising edge, and fill the cycle that
+// it begins. A board puts its own I/O cell in this module's place.
 module eth_ddr_output #(
     parameter int unsigned Bits = 1
 ) (

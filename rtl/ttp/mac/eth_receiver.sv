@@ -1,5 +1,5 @@
-// Turns GMII into a frame's words, without preamble or FCS. It cannot be stalled. A frame is damaged
-// if it has a bad preamble or FCS, an error from the PHY, or too few or too many bytes.
+// Turns GMII into a frame's words, without preamble or FCS. It cannot be stalled. A frame is
+// damaged if it has a bad preamble or FCS, an error from the PHY, or too few or too many bytes.
 module eth_receiver
   import eth_pkg::*;
 #(
