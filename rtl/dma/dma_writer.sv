@@ -1,4 +1,4 @@
-// Writes each piece as one packet, a flit a cycle, shifting its bytes from the source's lanes to the
+// Writes each piece as one packet, a flit a cycle, shifting bytes from the source's lanes to the
 // destination's. It starts a packet only when the buffer holds all of it: one that stopped halfway
 // would hold links that the rest of its data needs. A signal waits until all before it has landed.
 module dma_writer
@@ -131,7 +131,8 @@ module dma_writer
   always_comb begin
     failure_o = '0;
     if (response_valid_i && response_i.outcome != OutcomeDone) begin
-      failure_o = (response_i.tag == SignalTag ? SignalFailed : WriteFailed) | 8'(response_i.outcome);
+      failure_o = response_i.tag == SignalTag ? SignalFailed : WriteFailed;
+      failure_o |= 8'(response_i.outcome);
     end
   end
 endmodule

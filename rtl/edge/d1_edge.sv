@@ -1,4 +1,4 @@
-// The mesh's edge: external memory over AXI4, and other chips over TTPoE. docs/mesh.md describes it.
+// The mesh's edge: external memory over AXI4, and other chips over TTPoE. See docs/mesh.md.
 //
 //   outbound ─► edge_outbound ─► endpoint ─► requests of other chips ─► request class
 //   requests ─► edge_memory, edge_devices ─► response class ◄─ completions of the endpoint
@@ -95,7 +95,8 @@ module d1_edge
   assign receive_ready[ClassResponse] = 1'b1;
 
   // The five sources of responses take turns.
-  localparam int unsigned MemoryRead = 0, MemoryWrite = 1, Devices = 2, Streams = 3, Completions = 4;
+  localparam int unsigned MemoryRead = 0, MemoryWrite = 1;
+  localparam int unsigned Devices = 2, Streams = 3, Completions = 4;
   logic [4:0] response_valid, response_ready;
   flit_t responses[5];
   logic [2:0] responder;
@@ -125,7 +126,8 @@ module d1_edge
     return is_external(last, external_bytes_i);
   endfunction
 
-  assign receive_ready[ClassRequest] = !request_valid_q || (external_q ? memory_ready : devices_ready);
+  assign receive_ready[ClassRequest] =
+      !request_valid_q || (external_q ? memory_ready : devices_ready);
 
   always_ff @(posedge clk_i) begin
     if (receive_ready[ClassRequest]) request_valid_q <= receive_valid[ClassRequest];

@@ -40,7 +40,8 @@ module edge_devices
     output logic [11:LaneBits] read_row_o,
     input  flit_data_t         read_data_i
 );
-  localparam logic [27:0] MailboxWords = 28'h1_0000, LastWord = 28'h1_0010, MailboxData = 28'h2_0000;
+  localparam logic [27:0] MailboxWords = 28'h1_0000, LastWord = 28'h1_0010;
+  localparam logic [27:0] MailboxData = 28'h2_0000;
 
   typedef enum logic [2:0] {
     Idle,
@@ -69,7 +70,8 @@ module edge_devices
   logic [31:0] word_q;
 
   assign header = request_i.header;
-  assign last   = !from_mailbox_q || sent_q + 1'b1 == flits_of(lane_t'(header.address), header.length);
+  assign last =
+      !from_mailbox_q || sent_q + 1'b1 == flits_of(lane_t'(header.address), header.length);
 
   assign axil_awaddr_o = header.address.offset[15:0];
   assign axil_araddr_o = header.address.offset[15:0];
@@ -118,7 +120,9 @@ module edge_devices
       end
       MailboxWord: {state_q, word_q} <= {Respond, word_i};
       MailboxRead: state_q <= Respond;
-      default: if (response_ready_i) {state_q, sent_q} <= {last ? Idle : MailboxRead, sent_q + 1'b1};
+      default: begin
+        if (response_ready_i) {state_q, sent_q} <= {last ? Idle : MailboxRead, sent_q + 1'b1};
+      end
     endcase
     if (!rst_ni) {state_q, axil_awvalid_o, axil_wvalid_o, axil_arvalid_o} <= {Idle, 3'b0};
   end

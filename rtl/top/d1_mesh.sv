@@ -155,6 +155,8 @@ module d1_mesh
 
   always_comb begin
     host_read_data_o = '0;
-    for (int tile = 0; tile < Tiles; tile++) if (data_valid[tile]) host_read_data_o = read_data[tile];
+    for (int tile = 0; tile < Tiles; tile++) begin
+      if (data_valid[tile]) host_read_data_o = read_data[tile];
+    end
   end
 endmodule

@@ -52,7 +52,9 @@ module ttp_remote_guard
     return (open & holding) == '0 ? RefusedWindow : Permitted;
   endfunction
 
-  always_ff @(posedge clk_i) if (judge_i) refusal_o <= refusal_of(request_i.peer, request_i.message);
+  always_ff @(posedge clk_i) begin
+    if (judge_i) refusal_o <= refusal_of(request_i.peer, request_i.message);
+  end
 
   logic [15:0] address;
   logic [31:0] data;

@@ -83,6 +83,7 @@ package ttp_remote_pkg;
 
   // Of a message whose access is legal.
   function automatic logic [9:0] size_of(message_t message);
-    return 10'(HeadBytes) + (has_data(message) ? 10'(message.address[5:0]) + message.length[9:0] : '0);
+    if (!has_data(message)) return 10'(HeadBytes);
+    return 10'(HeadBytes) + 10'(message.address[5:0]) + message.length[9:0];
   endfunction
 endpackage

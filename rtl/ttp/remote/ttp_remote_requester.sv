@@ -84,6 +84,10 @@ module ttp_remote_requester
            reply.length == request.length && reply.address == request.address;
   endfunction
 
+  function automatic remote_outcome_t outcome_of(logic [7:0] code);
+    return code > 8'(RemoteUnreachable) ? RemoteMemoryError : remote_outcome_t'(code);
+  endfunction
+
   state_e state_q;
   logic [Requests-1:0] taken_q, lost_q;
   peer_t peers_q[Requests];
@@ -124,8 +128,7 @@ module ttp_remote_requester
       end
       Match: begin
         state_q <= !matched ? Idle : wants_data_o ? Data : OneBeat;
-        if (head_i.message.outcome > 8'(RemoteUnreachable)) completion_outcome_o <= RemoteMemoryError;
-        else completion_outcome_o <= remote_outcome_t'(head_i.message.outcome);
+        completion_outcome_o <= outcome_of(head_i.message.outcome);
       end
       Inspect: {state_q, completion_outcome_o} <= {failed_o ? OneBeat : Idle, RemoteUnreachable};
       default: begin

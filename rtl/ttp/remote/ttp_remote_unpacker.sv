@@ -40,7 +40,7 @@ module ttp_remote_unpacker
   } state_e;
 
   state_e state_q;
-  logic [6:0] position_q;  // Of the beat's first byte, in the head and then in the data's first line.
+  logic [6:0] position_q;  // Of the beat's first byte, in the head and then in the next line.
   logic [127:0] bytes_q;
   logic [12:0] size_q;
   peer_t peer_q;
