@@ -1,7 +1,7 @@
 """clang-tidy on batches of files, skipping a batch that has passed before.
 
-clang-tidy spends nearly all its time in library headers, so the files of a folder are checked as
-one translation unit. Those whose private names clash are put off to a further unit.
+clang-tidy spends nearly all its time in library headers, so the files of neighbouring folders are
+checked as one translation unit. Those whose private names clash are put off to a further unit.
 """
 
 import hashlib
@@ -9,8 +9,9 @@ import json
 import shlex
 import subprocess
 import tempfile
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from verif.flow.command import ROOT, build_folder
@@ -18,13 +19,14 @@ from verif.flow.command import ROOT, build_folder
 CLANG = "clang-19"
 CLANG_TIDY = "clang-tidy-19"
 SETTINGS = ROOT / ".clang-tidy"
+BATCH_FILES = 20
 # C has its own names, and defines functions whose parameters the C library has already named.
 NOT_FOR_C = "-readability-identifier-naming,-readability-inconsistent-declaration-parameter-name"
 
 
 @dataclass(frozen=True)
 class Batch:
-    sources: list[Path]  # Of one folder.
+    sources: list[Path]
     options: tuple[str, ...]  # The compiler's.
 
 
@@ -58,11 +60,22 @@ def chip_options() -> tuple[str, ...]:
     return (*compile_options(arguments, source), "-Qunused-arguments", *own)
 
 
+def all_options(each: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """Every option of any of these command lines, once."""
+    joined = (shlex.join(options).replace("-isystem ", "-isystem") for options in each)
+    return tuple(dict.fromkeys(word for line in joined for word in shlex.split(line)))
+
+
 def batches(options: dict[Path, tuple[str, ...]]) -> list[Batch]:
-    groups = defaultdict(list)
-    for source in sorted(options):
-        groups[source.parent, options[source]].append(source)
-    return [Batch(sources, flags) for (_, flags), sources in groups.items()]
+    """Runs of whole folders, so that a new file seldom moves others to another batch."""
+    runs: list[list[Path]] = [[]]
+    for _, folder in groupby(
+        sorted(options, key=lambda path: path.parent), lambda path: path.parent
+    ):
+        if len(runs[-1]) >= BATCH_FILES:
+            runs.append([])
+        runs[-1] += folder
+    return [Batch(run, all_options(options[source] for source in run)) for run in runs]
 
 
 def cache_entry(content: bytes, suffix: str) -> Path:

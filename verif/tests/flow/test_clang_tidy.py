@@ -1,5 +1,7 @@
 """Taking files together, and remembering passes, must hide no finding."""
 
+from pathlib import Path
+
 import pytest
 
 from verif.flow import clang_tidy
@@ -40,3 +42,17 @@ def test_a_change_to_a_header_alone_is_checked(tidy):
     header = "inline int* Null() { return 0; }"
     assert tidy(**sources, c_h=header + "  // NOLINT\n") == ""
     assert "modernize-use-nullptr" in tidy(**sources, c_h=header + "\n")
+
+
+def test_a_batch_holds_whole_folders_and_the_options_of_each_file(monkeypatch):
+    monkeypatch.setattr(clang_tidy, "BATCH_FILES", 2)
+    options = {
+        Path("a/x.cpp"): ("-O2", "-isystem", "one folder"),
+        Path("b/x.cpp"): ("-O2", "-isystem", "two", '-DNAME="b c"'),
+        Path("b/y.cpp"): ("-O2",),
+        Path("c/x.cpp"): ("-O1",),
+    }
+    first, second = clang_tidy.batches(options)
+    assert first.sources == list(options)[:3]
+    assert first.options == ("-O2", "-isystemone folder", "-isystemtwo", '-DNAME="b c"')
+    assert second == clang_tidy.Batch([Path("c/x.cpp")], ("-O1",))
