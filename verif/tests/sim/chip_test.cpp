@@ -171,6 +171,18 @@ TEST(SimMesh, NothingDependsOnTheHostsThreads) {
   EXPECT_EQ(outputs("5"), alone);
 }
 
+TEST(SimMesh, WavesAreThoseOfTheWatchedNode) {
+  Assemble("unless_node 1, 0, 2f; 1: rdcycle t0; mul s0, t0, t0; j 1b; 2: thread_stop");
+  const auto bytes_of_waves = [](const char* node) {
+    EXPECT_EQ(
+        RunMeshOnRtl({"--mesh", "2x1", "--max-cycles", "1000", "--watch", node, "--waves", "w.fst"})
+            .status,
+        124);
+    return ReadArtifact("w.fst").size();
+  };
+  EXPECT_GT(bytes_of_waves("1,0"), bytes_of_waves("0,0") + 5000) << "only one node is at work";
+}
+
 TEST(SimMesh, AHopTakesOneCycle) {
   // The second lap finds the code in the cache.
   Assemble(R"(

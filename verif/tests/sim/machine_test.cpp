@@ -121,6 +121,16 @@ TEST(SimMachine, AGlobalAddressNamesEveryNodeOrOneOrExternalMemory) {
   }
 }
 
+TEST(SimMachine, AMeshBeyondTheHostsMemoryIsRefused) {
+  sim::NodeConfig config = sim::FindConfig("fpga");
+  config.mesh_side = 32;
+  config.sram_bytes = 0xFFFF'0000;
+  sim::MachineOptions options;
+  options.mesh = {.width = 32, .height = 32};
+  EXPECT_THAT([&] { sim::Machine(options, config, nullptr); },
+              testing::ThrowsMessage<sim::BadInput>(testing::HasSubstr("MiB of memory")));
+}
+
 TEST(SimMachine, WorkersRunEachJobOnceARoundAndPassOnTheFirstFailure) {
   for (const unsigned threads : {1, 2, 7}) {
     std::vector<unsigned> runs(5);
