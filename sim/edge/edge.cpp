@@ -40,8 +40,8 @@ struct Edge::State {
   std::set<std::uint32_t> peers{};  // That have been sent a frame.
   std::uint64_t sign_tick = 0;      // When a peer last showed that its program runs.
   std::uint64_t frame_tick = 0;     // When the last frame of any kind came.
-  std::uint64_t next_sign_tick = 0;
-  std::uint64_t runs_tick = 0;  // When this chip's program was last known not to wait.
+  std::uint64_t signed_tick = 0;    // When this chip last gave signs.
+  std::uint64_t runs_tick = 0;      // When this chip's program was last known not to wait.
   std::uint64_t cycles_since_wait = 0;
   std::optional<std::uint64_t> exit_tick{};
 
@@ -94,7 +94,8 @@ struct Edge::State {
     rig->mac_rx().Push(std::move(*frame));
   }
 
-  // Only a program that runs gives signs, so chips that all wait for each other fall silent.
+  // A chip gives signs only if it runs or gets data, so chips that all wait for each other fall
+  // silent.
   void OnTick() {
     constexpr std::uint64_t kWaitCycles = 4096;  // Longer than between two WaitForProgress.
     if (exit_tick) return;
@@ -108,10 +109,11 @@ struct Edge::State {
       throw Error(ExitStatus::kNoProgress,
                   "the program waits for the mailbox, and " + SilenceText());
     }
-    if (activity.polls_mailbox() || cycles_since_wait < kWaitCycles) return;
-    runs_tick = activity.ticks();
-    if (runs_tick < next_sign_tick) return;
-    next_sign_tick = runs_tick + 2 * Timers().retry;
+    if (!activity.polls_mailbox() && cycles_since_wait >= kWaitCycles) runs_tick = activity.ticks();
+    if (Since(signed_tick) < 2 * Timers().retry ||
+        std::max(runs_tick, activity.heard_tick()) <= signed_tick)
+      return;
+    signed_tick = activity.ticks();
     for (const std::uint32_t peer : peers) {
       options.network->Send(
           {golden::ttp::Encode({.destination = peer,
@@ -160,8 +162,18 @@ bool Edge::WaitForProgress() {
   state.Doze();
   if (state.rig && state.rig->memory().working()) return true;
   if (!state.WaitedInVain()) return true;
+  // A request gets its outcome first, unless the program does nothing but repeat it.
   const std::uint64_t waited = state.Since(std::max(state.runs_tick, activity.heard_tick()));
   return activity.busy() && waited < 3 * state.Timers().silence;
+}
+
+void Edge::Rest() {
+  State& state = *state_;
+  const std::uint32_t retry = state.Timers().retry;
+  if (state.options.network && state.activity.polls_mailbox() && !state.HasWork() &&
+      state.Since(state.activity.heard_tick()) > retry) {
+    state.options.network->Sleep(retry);
+  }
 }
 
 std::string Edge::DescribeWait() const {

@@ -49,6 +49,9 @@ class Edge {
   // on stepping, and call it again every few hundred cycles or so; it sleeps for a moment if only a
   // frame can help.
   bool WaitForProgress();
+  // For when every thread is asleep, if only until a timer; call it every few hundred cycles. It
+  // sleeps for a moment if the program just polls the mailbox of a quiet wire.
+  void Rest();
   // A line for the report of a hang, or nothing.
   [[nodiscard]] std::string DescribeWait() const;
 
