@@ -83,6 +83,9 @@ class RtlBackend final : public Backend {
 
   bool Advance() override {
     Tick();
+    if (cycle_ % kCyclesPerLookAtEdge == 0 && std::ranges::all_of(tiles_, &Tile::Resting)) {
+      edge_.Rest();
+    }
     return true;
   }
 
