@@ -6,13 +6,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from fpga import yosys
+from fpga.ecp5 import BLOCK_RAM, LUT_RAM
 from fpga.partition import RAM
 from verif.flow.command import result_folder, run_command, variable
 from verif.flow.config import parse_config
 from verif.flow.report import print_table, provenance, write_json
 
-BLOCK_RAM = "DP16KD"
-LUT_RAM = "TRELLIS_DPR16X4"
 FLIP_FLOPS = "$mem_v2"
 BLOCK_RAMS_OF_85F = 208
 

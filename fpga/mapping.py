@@ -1,101 +1,116 @@
-"""Maps one block to gates and measures it, remembering the result."""
+"""Maps the blocks of a design to a technology, each distinct netlist once."""
 
-import hashlib
-import json
-import re
-import shutil
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol, TypeVar
 
-from fpga import yosys
-from verif.flow.command import FlowError
-from verif.flow.report import write_json
+from fpga import arrays, rtlil, yosys
+from fpga.cache import Cache, digest
+from fpga.partition import RAM, Instance
+from verif.flow.command import jobs
 
-ABC_CONSTRAINTS = "set_driving_cell BUFX2\nset_load 10\n"
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
-NAND_GATE = """module \\block
-  wire input 1 \\a
-  wire input 2 \\b
-  wire output 3 \\y
-  cell $_NAND_ \\gate
-    connect \\A \\a
-    connect \\B \\b
-    connect \\Y \\y
-  end
-end
-"""
+MEMORY_BITS = "memory_bits"
 
 
 @dataclass(frozen=True)
 class Measurement:
-    size: float  # Area in the library's unit, or transistors if there is no library.
-    delay_ns: float | None
-    path: str  # Where the longest path starts and ends.
+    amounts: dict[str, float] = field(default_factory=dict)  # By their names in the report.
+    delay_ns: float = 0  # Of the longest path, or 0 if none was timed.
+    path: str = ""  # Where it starts and ends.
 
 
+def together(parts: Iterable[Measurement]) -> Measurement:
+    amounts: dict[str, float] = {}
+    slowest = Measurement()
+    for part in parts:
+        amounts |= {name: amounts.get(name, 0) + amount for name, amount in part.amounts.items()}
+        slowest = max(slowest, part, key=lambda measurement: measurement.delay_ns)
+    return Measurement(amounts, slowest.delay_ns, slowest.path)
+
+
+class Technology(Protocol):
+    headings: dict[str, str]  # The amounts that the table shows. The first is the block's size.
+    delay_name: str
+    delay_heading: str
+    description: str
+    provenance: dict[str, str | None]  # With `commands`, all that decides a result.
+    commands: list[str]  # They map module `block`.
+    maps_rams: bool
+    flip_flop_write_ports: int  # An array with so many or more can only be flip-flops.
+
+    def parse(self, log: str) -> Measurement: ...
+
+
+def in_parallel(work: Callable[[Job], Result], queue: Iterable[Job]) -> dict[Job, Result]:
+    """After a failure, no more jobs start."""
+    listed = list(queue)
+    pool = ThreadPoolExecutor(jobs())
+    try:
+        return dict(zip(listed, pool.map(work, listed), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def run_on(folder: Path, netlist: str, commands: list[str]) -> str:
+    """Runs the commands on a netlist in RTLIL or JSON, and returns the log."""
+    kind = "json" if netlist.startswith("{") else "rtlil"
+    (yosys.empty_folder(folder) / f"block.{kind}").write_text(netlist)
+    return yosys.run(folder, "block", [f"read_{kind} block.{kind}", *commands])
+
+
+@dataclass(frozen=True)
 class Mapper:
-    """Works in `folder`, and keeps results in `cache` under a hash of all that decides them."""
+    """Gives each run of Yosys a folder of its own in `folder`."""
 
-    def __init__(self, folder: Path, cache: Path, liberty: Path | None) -> None:
-        self.folder = folder
-        self.cache = cache
-        self.liberty = liberty
-        cache.mkdir(parents=True, exist_ok=True)
-        cells = liberty.read_bytes() if liberty else b""
-        self.liberty_sha256 = hashlib.sha256(cells).hexdigest() if liberty else None
-        self.timed = re.search(rb'cell\s*\(\s*"?BUFX2"?\s*\)', cells) is not None
-        if liberty:
-            shutil.copyfile(liberty, folder / "cells.lib")
-            (folder / "abc.constr").write_text(ABC_CONSTRAINTS)
+    folder: Path
+    cache: Cache
+    technology: Technology
 
-    def commands(self, *, timed: bool) -> list[str]:
-        if not self.liberty:
-            gates = ["dfflegalize -cell $_DFF_P_ x", "abc -g cmos", "opt_clean", "stat -tech cmos"]
-        else:
-            gates = [
-                "dfflibmap -liberty ../cells.lib",
-                "abc -liberty ../cells.lib" + (" -constr ../abc.constr" if timed else ""),
-                "opt_clean",
-                "select -assert-none t:$*",  # Such a cell would count as no area.
-                "stat -liberty ../cells.lib",
-            ]
-        return ["synth -flatten -top block", *gates]
+    def pieces(self, block: Instance) -> Counter[str]:
+        """The netlists to map for a block, and how many of each it takes."""
+        whole = Counter([block.netlist])
+        if block.module == RAM:
+            return whole if self.technology.maps_rams else Counter()
+        if max(rtlil.memory_sizes(block.netlist), default=0) < arrays.LARGE_BITS:
+            return whole
+        commands = [arrays.COLLECT, "write_json arrays.json"]
 
-    def measure(self, name: str, netlist: str) -> Measurement:
-        return self.run(name, netlist, self.commands(timed=self.timed))
+        def collect() -> str:
+            folder = self.folder / f"{block.module}-arrays-{digest(block.netlist)[:8]}"
+            run_on(folder, block.netlist, commands)
+            return (folder / "arrays.json").read_text()
 
-    def nand_area(self) -> float:
-        """The gate equivalent: the area of the cell that a lone two-input NAND maps to."""
-        area = self.run("nand", NAND_GATE, self.commands(timed=False)).size
-        if area == 0:
-            raise FlowError(f"{self.liberty} gives no area for its cells")
-        return area
+        collected = self.cache.remember([commands, block.netlist], collect)
+        return arrays.slice_arrays(collected, self.technology.flip_flop_write_ports) or whole
 
-    def run(self, name: str, netlist: str, commands: list[str]) -> Measurement:
-        inputs = [Path(__file__).read_text(), yosys.version(), self.liberty_sha256, netlist]
-        key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
-        entry = self.cache / f"{key}.json"
-        if entry.exists():
-            return Measurement(**json.loads(entry.read_text()))
-        print(f"Synthesising {name}", flush=True)
-        folder = yosys.empty_folder(self.folder / f"{name}-{key[:8]}")
-        (folder / "block.il").write_text(netlist)
-        log = yosys.run(folder, "block", ["read_rtlil block.il", *commands])
-        measurement = parse_log(log)
-        write_json(entry, asdict(measurement))
-        return measurement
+    def map(self, name: str, netlist: str) -> Measurement:
+        technology = self.technology
 
+        def synthesise() -> str:
+            print(f"Synthesising {name}", flush=True)
+            folder = self.folder / f"{name}-{digest(netlist)[:8]}"
+            return run_on(folder, netlist, technology.commands)
 
-def parse_log(log: str) -> Measurement:
-    """A block that is only wires has neither an area nor a delay in its log. The WebAssembly build
-    of Yosys loses what ABC prints, and with it every delay."""
-    size = re.search(
-        r"(?:Chip area for module \S+|Estimated number of transistors:) +([\d.]+)", log
-    )
-    delays = re.findall(r"Delay = *([\d.]+) ps", log)
-    ends = re.search(r"Start-point = \S+ \((.*)\)\. +End-point = \S+ \((.*)\)", log)
-    return Measurement(
-        size=float(size[1]) if size else 0,
-        delay_ns=float(delays[-1]) / 1000 if delays else None,
-        path=f"{ends[1]} -> {ends[2]}".replace("\\", "") if ends else "",
-    )
+        inputs = [technology.provenance, technology.commands, netlist]
+        return technology.parse(self.cache.remember(inputs, synthesise))
+
+    def measure(self, designs: Iterable[Instance]) -> dict[str, Measurement]:
+        """Each block's own logic, by its netlist."""
+        blocks = {block.netlist: block for design in designs for block in design.descend()}
+        pieces = in_parallel(lambda netlist: self.pieces(blocks[netlist]), blocks)
+        names = {piece: blocks[netlist].module for netlist in blocks for piece in pieces[netlist]}
+        largest_first = sorted(names, key=len, reverse=True)
+        mapped = in_parallel(lambda piece: self.map(names[piece], piece), largest_first)
+
+        def total(block: Instance) -> Measurement:
+            bits = sum(rtlil.memory_sizes(block.netlist)) if block.module == RAM else 0
+            logic = (mapped[piece] for piece in pieces[block.netlist].elements())
+            return together([Measurement({MEMORY_BITS: bits}), *logic])
+
+        return {netlist: total(block) for netlist, block in blocks.items()}

@@ -1,26 +1,31 @@
 """Cuts the design into blocks that Yosys can synthesise one by one.
 
-Constants and unread outputs are first carried across the cuts, so a block holds only the logic that
-the node uses.
+Like instances are merged first, so each is optimised once. Then the constants and unread outputs
+that all instances of a block have in common are carried across the cuts.
 """
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from fpga import yosys
+from fpga import rtlil, yosys
+from fpga.cache import Cache, digest
 
 RAM = "ram"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Instance:
     module: str
     path: str
     netlist: str  # RTLIL of module `block`: own logic only, the same text for like instances.
-    memory_bits: int = 0  # Of the RAMs that no child holds.
-    children: list["Instance"] = field(default_factory=list)
+    children: list["Instance"]
+
+    def descend(self) -> Iterator["Instance"]:
+        yield self
+        for child in self.children:
+            yield from child.descend()
 
 
 def listed_blocks() -> list[str]:
@@ -28,62 +33,59 @@ def listed_blocks() -> list[str]:
     return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
 
 
-def anonymous_netlist(body: str) -> str:
-    """A module's RTLIL with nothing left that tells where it was instantiated."""
-    body = re.sub(r"^ *attribute \\(src|hdlname) .*\n", "", body, flags=re.MULTILINE)
-    numbers: dict[str, int] = {}
-
-    def renumber(name: re.Match[str]) -> str:
-        return f"${numbers.setdefault(name[0], len(numbers))}"
-
-    # Generated names start with $, as do the types of cells, which must stay. A memory's name
-    # also appears in quotes.
-    body = re.sub(r'(?<!  cell )(?<=[ "])\$[^\s"]+', renumber, body)
-    return f"module \\block\n{body}end\n"
+def design_digest(folder: Path) -> str:
+    """Stands for the RTL staged in `folder`, in any configuration."""
+    files = sorted(path for path in (folder / "rtl").rglob("*") if path.is_file())
+    return digest([(str(path.relative_to(folder)), path.read_bytes().hex()) for path in files])
 
 
-def memory_bits(body: str) -> int:
-    memories = re.findall(r"^  memory (?:width (\d+) )?size (\d+)", body, re.MULTILINE)
-    return sum(int(width or 1) * int(rows) for width, rows in memories)
+def read_merged(folder: Path, top: str, cache: Cache) -> str:
+    commands = [yosys.read_design(top, hierarchy=True), f"write_rtlil {top}-instances.il"]
+
+    def read() -> str:
+        print(f"Reading {top}", flush=True)
+        yosys.run(folder, f"{top}-read", commands)
+        instances = folder / f"{top}-instances.il"
+        merged = rtlil.merge_like_modules(instances.read_text(), top)
+        instances.unlink()
+        return merged
+
+    sources = [design_digest(folder), (folder / "config.sv").read_text()]
+    return cache.remember([commands, sources, Path(rtlil.__file__).read_text()], read)
 
 
-def parse_instances(rtlil: str, top: str) -> Instance:
-    """Builds the tree from the instance paths in the modules' names."""
-    modules = re.findall(r"^module \\(\S+)\n(.*?)^end\n", rtlil, re.MULTILINE | re.DOTALL)
-    named = [
-        (name.partition("$")[2] or top, name.partition("$")[0], body) for name, body in modules
-    ]
-    by_path: dict[str, Instance] = {}
-    for path, module, body in sorted(named):
-        outer = path.rpartition(".")[0]
-        while outer and outer not in by_path:
-            outer = outer.rpartition(".")[0]
-        if module == RAM and outer:
-            by_path[outer].memory_bits += memory_bits(body)
-            continue
-        by_path[path] = Instance(module, path, anonymous_netlist(body))
-        if outer:
-            by_path[outer].children.append(by_path[path])
-    return by_path[top]
-
-
-def partition(folder: Path, top: str, blocks: Iterable[str]) -> Instance:
-    """Cuts the design staged in `folder` at each instance of `blocks`, and takes the RAMs out."""
+def partition(folder: Path, top: str, blocks: Iterable[str], cache: Cache) -> Instance:
+    """Cuts the design staged in `folder` at each instance of `blocks`, and at each RAM."""
+    merged = read_merged(folder, top, cache)
     kept = [f"{module}$*" for module in [*blocks, RAM]]
-    logic = f"* {RAM}$* %d"
-    yosys.run(
-        folder,
-        "partition",
-        [
-            yosys.read_design(top, hierarchy=True),
-            yosys.drop_trace_ports(top),
-            f"setattr -mod -set keep_hierarchy 1 {' '.join(kept)}",
-            "flatten -noscopeinfo",
-            f"opt -hier -nodffe -nosdff {logic}",
-            f"hierarchy -top {top}",
-            "opt_clean -purge",
-            f"expose -evert {' '.join(f't:{pattern}' for pattern in kept)}",
-            "write_rtlil blocks.il",
-        ],
-    )
-    return parse_instances((folder / "blocks.il").read_text(), top)
+    instances = " ".join(f"t:{pattern}" for pattern in kept)
+    commands = [
+        f"read_rtlil {top}-merged.il",
+        f"hierarchy -top {top}",
+        yosys.drop_trace_ports(top),
+        "opt_clean -purge",
+        f"setattr -mod -set keep_hierarchy 1 {' '.join(kept)}",
+        "flatten -noscopeinfo",
+        f"opt -hier -purge -nodffe -nosdff * {RAM}$* %d",
+        f"dump -m -o {top}-cuts.il {instances}",
+        f"expose -evert {instances}",
+        f"write_rtlil {top}-blocks.il",
+    ]
+
+    def cut() -> str:
+        print(f"Cutting {top} into blocks", flush=True)
+        (folder / f"{top}-merged.il").write_text(merged)
+        yosys.run(folder, f"{top}-partition", commands)
+        return json.dumps(
+            [(folder / f"{top}-{part}.il").read_text() for part in ("cuts", "blocks")]
+        )
+
+    cuts, bodies = map(rtlil.modules, json.loads(cache.remember([commands, merged], cut)))
+    netlists = {name: f"module \\block\n{rtlil.anonymous(bodies[name])}end\n" for name in bodies}
+
+    def instantiate(module: str, path: str) -> Instance:
+        cells = sorted(rtlil.INSTANCE.findall(cuts.get(module, "")), key=lambda cell: cell[1])
+        children = [instantiate(kind, f"{path}.{name}") for kind, name in cells]
+        return Instance(rtlil.source_name(module), path, netlists[module], children)
+
+    return instantiate(top, top)

@@ -12,6 +12,7 @@ from verif.flow.python_tools import TOOLS, environment
 from verif.flow.report import first_line
 
 NODE = "d1_node"
+TILE = "d1_tile"
 EDGE = "d1_edge"
 CHIP = "d1_mesh"
 DESIGN_FILES = "rtl/top/mesh.f"
@@ -43,8 +44,9 @@ def version() -> str:
 
 
 def selected_top() -> str:
-    top = variable("TOP", NODE)
-    if not top.isidentifier():
+    """Empty if TOP is not given."""
+    top = variable("TOP")
+    if top and not top.isidentifier():
         raise FlowError(f"TOP={top}: expected the name of a module")
     return top
 
@@ -90,6 +92,7 @@ def run(folder: Path, name: str, commands: list[str]) -> str:
     result = subprocess.run(
         [executable(), "-q", "-l", log.name, "-s", f"{name}.ys"],
         cwd=folder,
+        env={**os.environ, "YOSYS_MAX_THREADS": "1"},  # The flows run several at once.
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -1,11 +1,17 @@
 """The Yosys flows, on small designs whose answers are known."""
 
+import json
+from xml.etree import ElementTree
+
 import pytest
 
-from fpga import area, block_ram, luts, yosys
+from fpga import area, arrays, block_ram, luts, rows, treemap, yosys
+from fpga.cache import Cache
+from fpga.ecp5 import Ecp5
 from fpga.elaborate import SOUNDNESS_CHECKS
-from fpga.mapping import Mapper
+from fpga.mapping import Mapper, Measurement
 from fpga.partition import partition
+from fpga.standard_cells import StandardCells
 from verif.flow.command import FlowError
 from verif.flow.config import Config
 
@@ -56,6 +62,27 @@ module d1_node (input logic [3:0] a_i, output logic [7:0] y_o);
 endmodule
 """.replace("CASES", " ".join(f"4'd{i}: y_o = 8'd{i * i * 7 % 256};" for i in range(16)))
 
+# Nothing reads the highest 24 columns.
+ARRAY = """
+module d1_node (input logic clk_i, write_i, input logic [1:0] a_i, b_i, input logic [127:0] data_i,
+                output logic [103:0] data_o);
+  logic [127:0] slots[4];
+  always_ff @(posedge clk_i) if (write_i) slots[a_i] <= data_i;
+  assign data_o = slots[b_i][103:0];
+endmodule
+"""
+
+# A flip-flop for each thread, and one in the edge.
+THREADS = """
+module d1_tile import config_pkg::*; (
+    input logic clk_i, input logic [Threads-1:0] a_i, output logic [Threads-1:0] y_o);
+  always_ff @(posedge clk_i) y_o <= a_i;
+endmodule
+module d1_edge (input logic clk_i, a_i, output logic y_o);
+  always_ff @(posedge clk_i) y_o <= a_i;
+endmodule
+"""
+
 
 @pytest.fixture
 def stage(tmp_path):
@@ -68,42 +95,123 @@ def stage(tmp_path):
     return stage_text
 
 
-def measure(folder, liberty, blocks=()):
-    mapper = Mapper(folder, folder.parent / "cache", liberty)
-    design = partition(folder, yosys.NODE, blocks)
-    return mapper, list(area.tabulate([design], area.measure_blocks(design, mapper)))
+@pytest.fixture
+def liberty(tmp_path):
+    path = tmp_path / "tiny cells.lib"
+    path.write_text(LIBERTY)
+    return path
 
 
-def test_area_leaves_out_trace_logic_and_rams_and_maps_a_repeated_block_once(
-    stage, tmp_path, capsys
-):
-    liberty = tmp_path / "tiny cells.lib"
-    liberty.write_text(LIBERTY)
-    folder = stage(LANES)
-    mapper, rows = measure(folder, liberty, ["lane"])
-    assert area.figures(rows, "ge", mapper.nand_area()) == {
+def measure(folder, technology, blocks=()):
+    cache = Cache(folder.parent / "cache")
+    designs = [partition(folder, yosys.NODE, blocks, cache)]
+    top = rows.tabulate(designs, Mapper(folder, cache, technology).measure(designs))
+    return rows.figures(top, list(technology.headings), technology.delay_name)
+
+
+def in_cells(folder, liberty, blocks=()):
+    return measure(folder, StandardCells(folder, liberty), blocks)
+
+
+def test_area_leaves_out_trace_logic_and_rams_and_redoes_only_what_changed(stage, liberty, capsys):
+    expected = {
         "d1_node_ge": 3 * 8 * (1 + 5),
         "d1_node_memory_bits": 1024 * 24,
         "lane_ge": 3 * 8 * (1 + 5),
         "lane_memory_bits": 0,
     }
+    assert in_cells(stage(LANES), liberty, ["lane"]) == expected
     assert capsys.readouterr().out.count("Synthesising lane") == 1
+    assert in_cells(stage(LANES), liberty, ["lane"]) == expected
+    assert capsys.readouterr().out == ""
 
-    assert measure(folder, liberty, ["lane"])[1] == rows
-    assert "Synthesising" not in capsys.readouterr().out
+    edited = "// Every line moves.\n" + LANES.replace(".write_data_i(a_i)", ".write_data_i(~a_i)")
+    assert in_cells(stage(edited), liberty, ["lane"])["d1_node_ge"] == 3 * 8 * (1 + 5) + 24 // 2
+    assert "Synthesising lane" not in capsys.readouterr().out
+
     liberty.write_text(LIBERTY.replace("area: 20", "area: 24"))
-    assert measure(folder, liberty, ["lane"])[1][0].size == 3 * 8 * (4 + 24)
+    assert in_cells(stage(LANES), liberty, ["lane"])["d1_node_ge"] == 3 * 8 * (1 + 6)
+
+
+def test_a_constant_enters_a_block_only_if_every_instance_has_it(stage, liberty):
+    """With one input high, a NAND is an inverter of half its area."""
+    every, first = (LANES.replace(".b_i(b_i[i])", f".b_i({b})") for b in ("'1", "i ? b_i[i] : '1"))
+    assert in_cells(stage(every), liberty, ["lane"])["lane_ge"] == 3 * 8 * (0.5 + 5)
+    assert in_cells(stage(first), liberty, ["lane"])["lane_ge"] == 3 * 8 * (1 + 5)
 
 
 def test_without_a_library_the_estimate_is_in_transistors(stage):
-    _, rows = measure(stage(LANES), None)
-    assert rows[0].size == 3 * 8 * (4 + 16)
+    assert in_cells(stage(LANES), None)["d1_node_estimated_transistors"] == 3 * 8 * (4 + 16)
 
 
 def test_a_block_may_hold_a_table(stage):
-    _, rows = measure(stage(TABLE), None)
-    assert rows[0].size > 0
-    assert rows[0].memory_bits == 0
+    report = in_cells(stage(TABLE), None)
+    assert report["d1_node_estimated_transistors"] > 0
+    assert report["d1_node_memory_bits"] == 0
+
+
+def test_an_array_in_slices_measures_as_it_does_whole(stage, liberty, monkeypatch, capsys):
+    whole = in_cells(stage(ARRAY), liberty)["d1_node_ge"]
+    capsys.readouterr()
+    monkeypatch.setattr(arrays, "LARGE_BITS", 512)
+    assert in_cells(stage(ARRAY), liberty)["d1_node_ge"] == pytest.approx(whole, rel=0.02)
+    # The block with 32 columns, two slices of 32 that are mapped as one, and a slice of 8.
+    assert capsys.readouterr().out.count("Synthesising") == 3
+
+
+def test_ecp5_blocks_add_up_to_the_flat_design(stage):
+    folder = stage(LANES)
+    flat = luts.count_cells(folder, yosys.NODE)
+    assert flat["lut_sites"] == flat["flip_flops"] == 3 * 8
+    assert (flat["block_rams"], flat["multipliers"]) == (2, 0)
+    report = measure(folder, Ecp5(), ["lane"])
+    for name in ("lut_sites", "flip_flops", "block_rams", "multipliers"):
+        assert report[f"d1_node_{name}"] == flat[name]
+
+
+def row(module, size, *children):
+    return rows.Row(module, 1, Measurement({"ge": size}), list(children))
+
+
+def test_the_picture_gives_each_block_its_share():
+    top = row("top", 100, row("a", 50), row("b", 25), row("c", 5), row("empty", 0))
+    areas = {
+        box[0].text: float(box.get("width")) * float(box.get("height"))
+        for box in ElementTree.fromstring(treemap.draw(top, "ge", "<d1>")).findall("{*}rect")
+        if len(box)
+    }
+    shares = {name: 100 * covered / areas["top: 100"] for name, covered in areas.items()}
+    assert shares == pytest.approx({"top: 100": 100, "a: 50": 50, "b: 25": 25, "c: 5": 5}, rel=0.04)
+
+
+def test_make_synth_shows_what_a_parameter_costs(stage, liberty, tmp_path, monkeypatch, capsys):
+    def synth(params):
+        monkeypatch.setenv("PARAMS", params)
+        assert area.main()
+        return [line.split() for line in capsys.readouterr().out.splitlines()]
+
+    checkout = stage(THREADS)
+    (checkout / yosys.DESIGN_FILES).write_text("../common/config_pkg.sv\nsmall.sv\n")
+    monkeypatch.setattr(yosys, "ROOT", checkout)
+    monkeypatch.setenv("BUILD", str(tmp_path / "build"))
+    monkeypatch.setenv("LIBERTY", str(liberty))
+    assert ["total", "1", "25", "0"] in synth("")
+    lines = synth("threads=2")
+    assert ["total", "1", "15", "-10", "0"] in lines
+    assert ["d1_tile", "1", "10", "-10", "0"] in lines
+    assert ["d1_edge", "1", "5", "0"] in lines
+    assert json.loads((tmp_path / "build/synth/report.json").read_text())["total_ge"] == 15
+
+
+@pytest.mark.parametrize("side", [4, 32, 128])
+def test_the_array_elaborates_alone(tmp_path, side):
+    """The cell has no parameters, so only the smallest array needs its inside."""
+    folder = yosys.stage_design(tmp_path / "work", Config("d1"))
+    files = " ".join(f"rtl/mxu/mxu_{name}.sv" for name in ("sum_pkg", "cell_pkg", "cell", "array"))
+    cells = "--best-effort-hierarchy" if side == 4 else "--blackboxed-module mxu_cell"
+    read = f"read_slang --threads 1 {cells} -G Rows={side} -G Cols={side} --top mxu_array {files}"
+    count = f"select -assert-count {side * side // 4} t:mxu_cell*"
+    yosys.run(folder, "array", [read, count, "check -assert"])
 
 
 @pytest.mark.parametrize(
@@ -129,9 +237,3 @@ def test_block_ram_check_tells_block_ram_from_lut_ram(stage, read, block_rams):
     mapped = block_ram.map_memories(folder)
     assert mapped["u_ram"][block_ram.BLOCK_RAM] == block_rams
     assert bool(block_ram.complaints(mapped)) == (block_rams == 0)
-
-
-def test_lut_sites_leave_out_trace_logic_and_block_ram(stage):
-    counts = luts.count_cells(stage(LANES), yosys.NODE)
-    assert counts["lut_sites"] == counts["flip_flops"] == 3 * 8
-    assert (counts["block_rams"], counts["multipliers"]) == (2, 0)
