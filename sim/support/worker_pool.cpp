@@ -122,7 +122,7 @@ class WorkerPool::Crew {
         ++done;
       }
     }
-    if (done != 0 && (unfinished_ -= done) == 0) end_.Ring();
+    if (done != 0 && unfinished_.fetch_sub(done) == done) end_.Ring();
   }
 
   void RunJob(std::size_t index) {

@@ -31,12 +31,6 @@ void Save(const std::string& name, const NpyArray& array) {
 
 NpyArray Open(const std::string& name) { return sim::ReadNpy(ArtifactDir() / name); }
 
-std::vector<double> Values(const NpyArray& array) {
-  std::vector<double> values(array.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = array.Value(i);
-  return values;
-}
-
 using Arrays = EngineTest;
 D1_INSTANTIATE_FOR_ENGINES(Arrays);
 

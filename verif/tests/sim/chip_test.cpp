@@ -31,10 +31,7 @@ const std::string kGather = R"(
   1: exit 0)";
 
 std::vector<double> Dumped(const std::string& name) {
-  const sim::NpyArray array = sim::ReadNpy(ArtifactDir() / name);
-  std::vector<double> values(array.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = array.Value(i);
-  return values;
+  return Values(sim::ReadNpy(ArtifactDir() / name));
 }
 
 void SaveWord(const std::string& name, std::int64_t value) {
@@ -148,17 +145,12 @@ TEST_P(Chip, CtrlCReportsEveryNode) {
               AllOf(HasSubstr("node (0, 0) thread 0: at"), HasSubstr("node (1, 0) thread 0: at")));
 }
 
-ProcessResult RunMeshOnRtl(Words args) {
-  args.insert(args.begin(), {"run", "prog.elf", "--config", RtlConfigs().at(0)});
-  return D1sim(args);
-}
-
 TEST(SimMesh, NothingDependsOnTheHostsThreads) {
   Assemble(kGather, {"-DPEERS=6"});
   const auto outputs = [](const char* threads) {
-    const ProcessResult result = RunMeshOnRtl(
-        {"--mesh", "3x2", "--host-threads", threads, "--stats", "stats.json", "--trace",
-         "trace.json", "--watch", "2,1", "--itrace", "steps.txt", "--dump", "all=all.npy"});
+    const ProcessResult result = RunOnRtl({"--mesh", "3x2", "--host-threads", threads, "--stats",
+                                           "stats.json", "--trace", "trace.json", "--watch", "2,1",
+                                           "--itrace", "steps.txt", "--dump", "all=all.npy"});
     EXPECT_EQ(result.status, 0) << result.err;
     Words statistics = SortedLines(ReadArtifact("stats.json"));
     std::erase_if(statistics, [](const auto& line) { return line.starts_with("  \"host_"); });
@@ -175,7 +167,7 @@ TEST(SimMesh, WavesAreThoseOfTheWatchedNode) {
   Assemble("unless_node 1, 0, 2f; 1: rdcycle t0; mul s0, t0, t0; j 1b; 2: thread_stop");
   const auto bytes_of_waves = [](const char* node) {
     EXPECT_EQ(
-        RunMeshOnRtl({"--mesh", "2x1", "--max-cycles", "1000", "--watch", node, "--waves", "w.fst"})
+        RunOnRtl({"--mesh", "2x1", "--max-cycles", "1000", "--watch", node, "--waves", "w.fst"})
             .status,
         124);
     return ReadArtifact("w.fst").size();
@@ -193,7 +185,7 @@ TEST(SimMesh, AHopTakesOneCycle) {
     li t0, 1 << 28; add s1, s1, t0; addi s2, s2, 8; addi s3, s3, -1; bnez s3, 2b
     addi s5, s5, -1; bnez s5, 1b
     3: exit 0)");
-  ASSERT_EQ(RunMeshOnRtl({"--mesh", "4x1", "--dump", "cycles:i64=cycles.npy"}).status, 0);
+  ASSERT_EQ(RunOnRtl({"--mesh", "4x1", "--dump", "cycles:i64=cycles.npy"}).status, 0);
   const std::vector<double> round_trips = Dumped("cycles.npy");
   EXPECT_EQ(round_trips[2] - round_trips[1], 2);
   EXPECT_EQ(round_trips[3] - round_trips[2], 2);
@@ -218,9 +210,9 @@ TEST(SimMesh, MistakesGetOneLine) {
       {{"--trace", "absent/t.json"}, "cannot write absent/t.json"},
       {{"--trace", "f", "--stats", "f"}, "named for two purposes"},
   };
-  for (const auto& [options, cause] : cases) EXPECT_TRUE(Refused(RunMeshOnRtl(options), cause));
+  for (const auto& [options, cause] : cases) EXPECT_TRUE(Refused(RunOnRtl(options), cause));
   Assemble("object d1_boot, 8; exit 0");
-  EXPECT_TRUE(Refused(RunMeshOnRtl({}), "d1_boot has 8 bytes"));
+  EXPECT_TRUE(Refused(RunOnRtl({}), "d1_boot has 8 bytes"));
 }
 
 }  // namespace

@@ -30,6 +30,10 @@ Words D1simCommand(const Words& args) { return Concatenate({D1_D1SIM}, args); }
 
 ProcessResult D1sim(const Words& args) { return Process(D1simCommand(args)).Wait(); }
 
+ProcessResult RunOnRtl(const Words& options) {
+  return D1sim(Concatenate({"run", "prog.elf", "--config", RtlConfigs().at(0)}, options));
+}
+
 testing::AssertionResult Refused(const ProcessResult& result, const std::string& cause) {
   const bool one_line = std::ranges::count(result.err, '\n') == 1 && result.err.ends_with('\n');
   if (result.status == 125 && result.out.empty() && one_line &&
@@ -47,6 +51,12 @@ double Statistic(const std::string& name) {
   const std::size_t found = json.find(key);
   if (found == std::string::npos) throw std::out_of_range("stats.json has no " + name);
   return std::stod(json.substr(found + key.size()));
+}
+
+std::vector<double> Values(const sim::NpyArray& array) {
+  std::vector<double> values(array.size());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = array.Value(i);
+  return values;
 }
 
 Words RtlConfigs() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/npy/npy.h"
 #include "verif/tests/sim/process.h"
 
 namespace d1::test {
@@ -18,12 +19,16 @@ std::string Assemble(const std::string& code, const Words& options = {});
 
 Words D1simCommand(const Words& args);
 ProcessResult D1sim(const Words& args);
+// `d1sim run prog.elf` on the configuration that simulates fastest.
+ProcessResult RunOnRtl(const Words& options);
 
 // Status 125, nothing on standard output, and one line on standard error that holds `cause`.
 testing::AssertionResult Refused(const ProcessResult& result, const std::string& cause);
 
 // A figure of the file stats.json.
 double Statistic(const std::string& name);
+
+std::vector<double> Values(const sim::NpyArray& array);
 
 // Runs each test on the golden model and in lockstep, on the configuration that simulates fastest.
 class EngineTest : public testing::TestWithParam<const char*> {

@@ -34,12 +34,6 @@ std::pair<std::uint64_t, std::uint64_t> WaveCycles(const std::string& name) {
   return {cycle_at(9), cycle_at(17)};
 }
 
-ProcessResult RunOnRtl(const Words& options) {
-  Words args = {"run", "prog.elf", "--config", RtlConfigs().at(0)};
-  args.insert(args.end(), options.begin(), options.end());
-  return D1sim(args);
-}
-
 TEST(SimCommandLine, HelpAndVersionGoToStandardOutput) {
   EXPECT_THAT(D1sim({"--help"}).out,
               AllOf(HasSubstr("run"), HasSubstr("matmul"), HasSubstr("convert")));
