@@ -1,5 +1,5 @@
 // Cuts the send port's messages into pieces, and writes each to the replay SRAM from the start of a
-// page, a word a cycle. While one piece awaits its step, all but the last word of the next can enter.
+// page, a word a cycle. While a piece awaits its step, all but the next one's last word can enter.
 module ttp_cutter
   import ttp_port_pkg::*;
   import ttp_pkg::*;
@@ -12,7 +12,7 @@ module ttp_cutter
     input  logic                   clk_i,
     input  logic                   rst_ni,
     input  logic                   enable_i,
-    input  length_t                payload_bytes_i,
+    input  length_t                piece_bytes_i  [Channels],
     input  logic                   send_tvalid_i,
     output logic                   send_tready_o,
     input  logic [8*DataBytes-1:0] send_tdata_i,
@@ -62,14 +62,14 @@ module ttp_cutter
 
   assign key           = in_message_q ? key_q : '{channel: send_tid_i, peer: send_tdest_i};
   assign user          = in_message_q ? user_q : send_tuser_i;
-  assign left          = filled_q == '0 ? payload_bytes_i : left_q;
+  assign left          = filled_q != '0 ? left_q : piece_bytes_i[is_stored ? key.channel : 2];
   assign wanted        = left < length_t'(DataBytes) ? bytes_t'(left) : bytes_t'(DataBytes);
   assign needs_beat    = !draining_q && rest_bytes_q < wanted;
   assign sees_last     = draining_q || (needs_beat && send_tlast_i);
   assign at_page_start = filled_q[OffsetBits-1:0] == '0;
   assign page          = take_page_o ? free_page_i : page_q;
 
-  // A message on a channel that does not exist takes no pages.
+  // A message on a channel that does not exist takes no pages, and is cut as on channel 2.
   assign is_stored     = key.channel < channel_t'(Channels);
   assign has_room      = filled_q != '0 || !is_stored || room_i[key.channel];
   assign may_end       = sees_last || left <= length_t'(DataBytes);

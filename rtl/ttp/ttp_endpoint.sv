@@ -181,6 +181,7 @@ module ttp_endpoint
       .receive_tid_o     (rx_tid),
       .receive_tuser_o   (rx_tuser),
       .receive_channels_i(rx_channels),
+      .remote_i          (carrying_o),
       .*
   );
 

@@ -20,6 +20,7 @@ module ttp_engine
     output logic                   ready_o,
     output logic                   enabled_o,  // CONTROL.
     input  logic                   tick_i,
+    input  logic                   remote_i,
 
     input  logic                   register_valid_i,
     output logic                   register_ready_o,
@@ -117,7 +118,7 @@ module ttp_engine
   status_t status;
   ttp_trace_pkg::step_t step_trace;
   logic [Channels-1:0] windows_open;
-  logic takes_id, arrival_valid, arrival_ready, verdict_valid, piece_valid, piece_ready;
+  logic takes_id, uses_id, arrival_valid, arrival_ready, verdict_valid, piece_valid, piece_ready;
   logic step_frees, step_sends, step_ends, step_reports, control_room, payload_room;
   logic status_spare, status_room, status_overflows;
 
@@ -135,6 +136,7 @@ module ttp_engine
       .counter_i(counter),
       .other_sent_i(other_tx_tvalid_i && other_tx_tready_o && other_tx_tlast_i),
       .takes_id_i(takes_id),
+      .uses_id_i(uses_id),
       .settings_o(settings),
       .now_o(now)
   );
@@ -149,7 +151,9 @@ module ttp_engine
       .tick_i,
       .now_i(now),
       .settings_i(settings),
+      .remote_i,
       .takes_id_o(takes_id),
+      .uses_id_o(uses_id),
       .access_valid_i(register_valid_i),
       .access_ready_o(register_ready_o),
       .access_counter_i(register_request_i.address[7:2]),
@@ -203,6 +207,7 @@ module ttp_engine
   // Sending.
 
   logic [Channels-1:0] page_room;
+  length_t piece_bytes[Channels];
   page_t free_page, follow_page, following_page;
   channel_t take_channel;
   row_t write_row, read_row;
@@ -211,6 +216,11 @@ module ttp_engine
   logic cutter_idle, free_page_pinned, takes_page, follows, writes, reads;
 
   assign enabled_o   = settings.enable;
+  for (genvar channel = 0; channel < Channels; channel++) begin : g_channel
+    assign piece_bytes[channel] = is_guarded(remote_i, channel_t'(channel)) ?
+        length_t'(GuardedPieceBytes) : settings.payload_bytes;
+  end
+
   assign send_room_o = settings.enable && cutter_idle ? page_room & windows_open : '0;
 
   ttp_cutter #(
@@ -218,7 +228,7 @@ module ttp_engine
       .Pages(Pages)
   ) u_cutter (
       .enable_i(settings.enable),
-      .payload_bytes_i(settings.payload_bytes),
+      .piece_bytes_i(piece_bytes),
       .idle_o(cutter_idle),
       .room_i(page_room),
       .free_page_i(free_page),
@@ -241,7 +251,7 @@ module ttp_engine
   ) u_pool (
       .clk_i,
       .rst_ni,
-      .payload_bytes_i(settings.payload_bytes),
+      .piece_bytes_i(piece_bytes),
       .room_o(page_room),
       .free_page_o(free_page),
       .take_i(takes_page),
@@ -391,6 +401,7 @@ module ttp_engine
   assign trace_o = '{
           ready: ready_o,
           tick: tick_i,
+          remote: remote_i,
           step: step_trace,
           overflow: status_overflows,
           accesses: register_ready_o,

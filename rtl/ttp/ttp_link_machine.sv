@@ -130,6 +130,11 @@ module ttp_link_machine
 
   // Local events.
 
+  logic is_at_rest, is_stalled;
+
+  assign is_at_rest = is_down(link_i) || is_idle(link_i);
+  assign is_stalled = !is_at_rest && facts_i.overdue;
+
   task automatic on_piece();
     link.held += window_t'(stimulus_i.has_payload);
     link.wants_close |= stimulus_i.closes;
@@ -142,9 +147,10 @@ module ttp_link_machine
   task automatic on_turn();
     if (can_send_payload(link_i)) begin
       send(OpPayload, TxNext, RxZero);
-      stamps    = link_i.flown == '0;
-      link.sent = link_i.sent + 1'b1;
-      if (link_i.sent == link_i.flown) link.flown = link.sent;
+      stamps          = link_i.flown == '0;
+      effects.uses_id = link_i.sent == link_i.flown;
+      link.sent       = link_i.sent + 1'b1;
+      if (effects.uses_id) link.flown = link.sent;
       else count(CountResent);
     end else if (can_close(link_i)) begin
       close();
@@ -175,7 +181,13 @@ module ttp_link_machine
   endtask
 
   task automatic on_visit();
-    if (link_i.paused) begin
+    if (is_stalled && stimulus_i.guarded) begin
+      count(CountTimeouts);
+      fail(StatusTimedOut);
+    end else if (is_stalled && link_i.state == CloseSent && link_i.expiring &&
+                 stimulus_i.drained && link_i.awaited == '0) begin
+      finish();
+    end else if (link_i.paused) begin
       stamps      = facts_i.aged;
       link.paused = !facts_i.aged;
     end else if (is_down(link_i)) begin
@@ -408,8 +420,9 @@ module ttp_link_machine
   function automatic id_t own_oldest(own_choice_e choice);
     id_t     base;
     window_t advance;
+    logic    wraps = settings_i.start_id == '1;
     case (choice)
-      OwnFresh:   {base, advance} = {settings_i.start_id, settings_i.start_id == '1 ? 10'd2 : 10'd1};
+      OwnFresh:   {base, advance} = {settings_i.start_id, wraps ? 10'd2 : 10'd1};
       OwnFollows: {base, advance} = {stimulus_i.frame.rx_id, facts_i.r_zero ? 10'd2 : 10'd1};
       default:    {base, advance} = {link_i.oldest, acknowledged};
     endcase
@@ -440,6 +453,7 @@ module ttp_link_machine
       if (peer_choice != PeerKept || effects.accepts) link.expected = peer_next(peer_choice);
       if (peer_choice != PeerKept) link.peer_first = link.expected;
       if (stamps) link.stamp = stimulus_i.now;
+      if (is_at_rest || acknowledged != '0) link.progress = stimulus_i.now;
       effects.frame.tx_id = tx_id(tx_choice);
       effects.frame.rx_id = rx_id(rx_choice);
       effects.takes_id    = own_choice == OwnFresh;

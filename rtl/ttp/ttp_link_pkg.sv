@@ -15,6 +15,7 @@ package ttp_link_pkg;
     logic [15:0] accepted;
     window_t     awaited;
     ticks_t      stamp;
+    ticks_t      progress;
     logic [15:0] retries;
     logic        known;
     logic        live;
@@ -57,6 +58,7 @@ package ttp_link_pkg;
     logic    r_near;         // R is r_offset after it.
     window_t r_offset;
     logic    aged;           // The timer that matters to this step has run out.
+    logic    overdue;        // STALL has passed since the link's last progress.
   } facts_t;
 
   typedef struct packed {
@@ -67,6 +69,7 @@ package ttp_link_pkg;
     logic   has_payload;  // Of a piece.
     logic   closes;       // Of a piece.
     logic   drained;
+    logic   guarded;
     ticks_t now;
   } stimulus_t;
 
@@ -75,6 +78,7 @@ package ttp_link_pkg;
     frame_t       frame;
     logic         accepts;   // The received payload.
     logic         takes_id;  // The start ID.
+    logic         uses_id;   // One of the link's own, for a new payload.
     window_t      frees;     // The oldest payloads,
     logic         discards;  // which were not acknowledged.
     logic         reports;
@@ -139,6 +143,7 @@ package ttp_link_pkg;
     facts.r_near        = offset[31:10] == '0;
     facts.r_offset      = offset[9:0];
     facts.aged          = now - link.stamp >= ticks_t'(age_limit(link, kind, settings));
+    facts.overdue       = settings.stall != '0 && now - link.progress >= ticks_t'(settings.stall);
     return facts;
   endfunction
 endpackage

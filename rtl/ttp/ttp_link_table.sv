@@ -24,7 +24,7 @@ module ttp_link_table
     input  logic                 write_i,
     input  record_t              record_i,
     input  logic                 ends_turn_i,
-    output logic                 asks_turn_o    // The entry being written joins the queue for turns.
+    output logic                 asks_turn_o    // That entry joins the queue for turns.
 );
   localparam int unsigned Sets = Links / Ways;
   typedef logic [$clog2(Sets)-1:0] set_t;

@@ -9,8 +9,8 @@ module ttp_page_pool
 ) (
     input  logic                clk_i,
     input  logic                rst_ni,
-    input  length_t             payload_bytes_i,
-    output logic [Channels-1:0] room_o,           // For a payload of that size.
+    input  length_t             piece_bytes_i   [Channels],
+    output logic [Channels-1:0] room_o,           // For a piece of that size.
     output logic [PageBits-1:0] free_page_o,
     input  logic                take_i,
     input  channel_t            take_channel_i,
@@ -27,16 +27,15 @@ module ttp_page_pool
   typedef logic [PageBits-1:0] page_t;
   typedef logic [PageBits:0] pages_t;
 
-  localparam pages_t Share = pages_t'(Pages / 16);
+  localparam pages_t Share = pages_t'(Pages < 64 ? 4 : Pages / 16);
 
   pages_t used_q[Channels];
-  pages_t claimed, payload_pages, freed_pages;
+  pages_t claimed, wanted, freed_pages;
   page_t last_free_q, unchained_q, after_taken, write_page, write_next;
   logic any_taken_q, chains;
 
-  assign payload_pages = pages_t'(units(payload_bytes_i, PageBytes));
-  assign freed_pages   = pages_t'(units(free_length_i, PageBytes));
-  assign free_page_o   = any_taken_q ? after_taken : '0;
+  assign freed_pages = pages_t'(units(free_length_i, PageBytes));
+  assign free_page_o = any_taken_q ? after_taken : '0;
 
   always_comb begin
     claimed = '0;
@@ -44,8 +43,8 @@ module ttp_page_pool
       claimed += used_q[channel] > Share ? used_q[channel] : Share;
     end
     for (int channel = 0; channel < Channels; channel++) begin
-      room_o[channel] = used_q[channel] + payload_pages <= Share ||
-          claimed + payload_pages < pages_t'(Pages);
+      wanted          = pages_t'(units(piece_bytes_i[channel], PageBytes));
+      room_o[channel] = used_q[channel] + wanted <= Share || claimed + wanted < pages_t'(Pages);
     end
   end
 

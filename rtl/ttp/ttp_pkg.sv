@@ -12,6 +12,7 @@ package ttp_pkg;
   localparam int unsigned InnerLengthBias = 26;
   localparam int unsigned PageBytes = 256;
   localparam int unsigned Ways = 4;
+  localparam int unsigned GuardedPieceBytes = 768;
   localparam int unsigned MaxArrivals = 4;  // Whole frames that may await their step.
 
   typedef logic [31:0] id_t;
@@ -163,7 +164,13 @@ package ttp_pkg;
     logic [30:0] pause;
     logic [30:0] idle;
     logic [30:0] quarantine;
+    logic [30:0] stall;
   } settings_t;
+
+  // While remote access runs, its channels are guarded.
+  function automatic logic is_guarded(logic remote, channel_t channel);
+    return remote && channel < 2;
+  endfunction
 
   // How many units of a size, which is a power of two, a payload takes.
   function automatic length_t units(length_t length, int unsigned unit_bytes);

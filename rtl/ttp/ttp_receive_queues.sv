@@ -1,6 +1,6 @@
 // A ring of received payloads for each channel, and the receive port. A payload is written as it
-// arrives, and its step's verdict keeps it or takes it back. A short queue before the rings holds the
-// next frame's beats meanwhile. The port rests for a cycle between payloads.
+// arrives, and its step's verdict keeps it or takes it back. A short queue before the rings holds
+// the next frame's beats meanwhile. The port rests for a cycle between payloads.
 module ttp_receive_queues
   import ttp_port_pkg::*;
   import ttp_pkg::*;
@@ -41,7 +41,7 @@ module ttp_receive_queues
   localparam int unsigned WordBits = $clog2(Words);
   localparam int unsigned Slots = ReceiveBytes / 64;
   localparam int unsigned SlotBits = $clog2(Slots);
-  // Enough for a verdict's delay, less the beats of the next header.
+  // A long header covers a verdict's delay by itself.
   localparam int unsigned WaitingBeats = DataBytes >= 16 ? 16 : 2;
   typedef logic [WordBits-1:0] word_t;
   typedef logic [WordBits:0] words_t;

@@ -15,6 +15,7 @@ module ttp_registers
     input  logic [31:0]       counter_i,     // The one that the request names.
     input  logic              other_sent_i,
     input  logic              takes_id_i,
+    input  logic              uses_id_i,
     output settings_t         settings_o,
     output ticks_t            now_o
 );
@@ -31,11 +32,11 @@ module ttp_registers
     Quarantine   = 16'h024,
     Time         = 16'h028,
     BlockSizes   = 16'h02C,
+    Stall        = 16'h030,
     FirstCounter = 16'h100,
     OtherSent    = 16'h100 + 4 * 16'(CountOtherSent)
   } address_e;
 
-  // Far from any power of two, so that a link of a round size does not end where the next starts.
   localparam id_t StartIdStride = 32'h9E37;
 
   localparam settings_t Defaults = '{
@@ -48,7 +49,8 @@ module ttp_registers
       retry_limit: 32,
       pause: 16,
       idle: 1_000_000,
-      quarantine: 4000
+      quarantine: 4000,
+      stall: 65_536
   };
 
   logic [31:0] other_sent_q;
@@ -70,6 +72,7 @@ module ttp_registers
       Pause:        return {1'b0, 32'(settings_o.pause)};
       Idle:         return {1'b0, 32'(settings_o.idle)};
       Quarantine:   return {1'b0, 32'(settings_o.quarantine)};
+      Stall:        return {1'b0, 32'(settings_o.stall)};
       Time:         return {1'b0, now_o};
       BlockSizes:   return {1'b0, Sizes};
       OtherSent:    return {1'b0, other_sent_q};
@@ -87,6 +90,7 @@ module ttp_registers
       Timeout, Pause:   return data != '0 && !data[31];
       RetryLimit:       return data[31:16] == '0;
       Idle, Quarantine: return !data[31];
+      Stall:            return !data[31];
       default:          return 1'b0;
     endcase
   endfunction
@@ -106,9 +110,8 @@ module ttp_registers
     end else begin
       if (tick_i) now_o <= now_o + 1'b1;
       if (other_sent_i) other_sent_q <= other_sent_q + 1'b1;
-      if (takes_id_i || (tick_i && !seeded_q)) begin
-        settings_o.start_id <= settings_o.start_id + StartIdStride;
-      end
+      settings_o.start_id <= settings_o.start_id +
+          (takes_id_i || (tick_i && !seeded_q) ? StartIdStride : id_t'(uses_id_i));
       if (access_i && request_i.writes && !reply_o.error) begin
         case (request_i.address)
           Control:      settings_o.enable <= request_i.data[0];
@@ -120,6 +123,7 @@ module ttp_registers
           RetryLimit:   settings_o.retry_limit <= request_i.data[15:0];
           Pause:        settings_o.pause <= request_i.data[30:0];
           Idle:         settings_o.idle <= request_i.data[30:0];
+          Stall:        settings_o.stall <= request_i.data[30:0];
           default:      settings_o.quarantine <= request_i.data[30:0];
         endcase
       end

@@ -16,7 +16,9 @@ module ttp_stepper
     input  logic                 tick_i,
     input  ticks_t               now_i,
     input  settings_t            settings_i,
+    input  logic                 remote_i,
     output logic                 takes_id_o,
+    output logic                 uses_id_o,
     input  logic                 access_valid_i,
     output logic                 access_ready_o,
     input  logic [5:0]           access_counter_i,
@@ -144,7 +146,7 @@ module ttp_stepper
 
   facts_t facts_q;
   ticks_t now_q;
-  logic is_frame, is_piece, has_entry_q, drained_q;
+  logic is_frame, is_piece, has_entry_q, drained_q, remote_q;
 
   assign is_frame = kind_q == StepFrame;
   assign is_piece = kind_q == StepPiece;
@@ -160,6 +162,7 @@ module ttp_stepper
       facts_q <= compare(stored.link, kind_q, arrival_i.frame, now_i, settings_i);
       drained_q <= !(place.found && is_queued(stored.ticket, key_o.channel));
       now_q <= now_i;
+      remote_q <= remote_i;
       has_entry_q <= (place.found || place.claimed) && !(is_frame && !arrival_i.sound) &&
           !(is_piece && piece_doomed);
     end
@@ -183,6 +186,7 @@ module ttp_stepper
           has_payload: piece_i.length != '0,
           closes: piece_i.close,
           drained: drained_q,
+          guarded: is_guarded(remote_q, key_o.channel),
           now: now_q
       };
 
@@ -251,6 +255,7 @@ module ttp_stepper
   assign writes = ends_o && has_entry_q;
   assign appends = takes && stimulus.has_payload;
   assign takes_id_o = ends_o && effects.takes_id;
+  assign uses_id_o = ends_o && effects.uses_id;
   assign arrival_ready_o = ends_o && is_frame;
   assign piece_ready_o = ends_o && (takes || drops);
 
@@ -322,6 +327,7 @@ module ttp_stepper
           now: now_q,
           fits: is_frame && (arrival_i.stored || arrival_i.passed),
           addressed: arrival_i.counter != CountMisaddressed,
+          remote: remote_q,
           drained: drained_q,
           control_room: control_room_i,
           status_spare: status_spare_i,

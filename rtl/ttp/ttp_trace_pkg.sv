@@ -22,6 +22,7 @@ package ttp_trace_pkg;
     logic [31:0] now;           // TIME, as it was when the step read its link.
     logic        fits;          // The receive queue, or the buffer of other frames, had room.
     logic        addressed;     // CONTROL and NODE did not turn the frame away.
+    logic        remote;        // remote_i, as it was when the step read its link.
     logic        drained;       // May be low for a drained link while its channel has payloads.
     logic        control_room;  // Fewer than 64 frames other than PAYLOAD are waiting.
     logic        status_spare;  // The status queue is less than half full.
@@ -39,6 +40,7 @@ package ttp_trace_pkg;
   typedef struct packed {
     logic              ready;
     logic              tick;
+    logic              remote;
     step_t             step;
     logic              overflow;       // An OVERFLOW status is queued; never with a step.
     logic              accesses;       // A register access ends; never with a step.

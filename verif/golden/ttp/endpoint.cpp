@@ -9,6 +9,7 @@ template <typename Action>
 void Endpoint::Step(Link& link, const Circumstances& circumstances, Action action) {
   held_pages_ -= link.pages;
   full_links_[link.channel] -= link.full ? 1 : 0;
+  if (link.AtRest()) link.progress = circumstances.now;
   LinkMachine machine(link, registers_, circumstances);
   action(machine);
   held_pages_ += link.pages;

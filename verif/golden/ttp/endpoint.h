@@ -40,8 +40,10 @@ class Endpoint {
  public:
   explicit Endpoint(const Sizes& sizes) : sizes_(sizes), registers_(sizes), table_(sizes.links) {}
 
-  void TakeBeat(const Message& message, const Beat& beat) {
-    cutter_.Take(message, beat, registers_[reg::kPayloadBytes]);
+  void TakeBeat(const Message& message, const Beat& beat, bool remote) {
+    constexpr std::uint32_t kGuardedBytes = 768;
+    cutter_.Take(message, beat,
+                 Guarded(remote, message.channel) ? kGuardedBytes : registers_[reg::kPayloadBytes]);
   }
 
   // The steps. Those that look for their link give its entry, if it has one.

@@ -50,6 +50,7 @@ struct Link {
 
   std::uint32_t stamp = 0;
   unsigned retries = 0;
+  std::uint32_t progress = 0;
 
   bool known = false;
   bool live = false;
@@ -63,6 +64,8 @@ struct Link {
 
   [[nodiscard]] bool Ended() const { return state == State::kClosed && !waiting; }
   [[nodiscard]] bool Vacant() const { return Ended() && !lingers; }
+  [[nodiscard]] bool Idle() const { return state == State::kOpen && held.empty() && !wants_close; }
+  [[nodiscard]] bool AtRest() const { return Ended() || Idle(); }
   // Whether a turn would send something.
   [[nodiscard]] bool WantsTurn() const;
 };

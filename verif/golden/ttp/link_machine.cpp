@@ -71,7 +71,13 @@ void LinkMachine::Turn() {
 }
 
 void LinkMachine::Visit() {
-  if (link_.paused) {
+  if (Stalled() && Guarded(circumstances_.remote, link_.channel)) {
+    registers_.Count(Counter::kTimeouts);
+    Fail(StatusKind::kTimedOut);
+  } else if (Stalled() && In(State::kCloseSent) && link_.expiring && circumstances_.drained &&
+             link_.awaited == 0) {
+    Finish();
+  } else if (link_.paused) {
     if (Age() < registers_[In(State::kClosed) ? reg::kTimeout : reg::kPause]) return;
     link_.paused = false;
     link_.stamp = circumstances_.now;
@@ -83,9 +89,9 @@ void LinkMachine::Visit() {
     if (Timeout() && link_.awaited == 0) Send(Opcode::kClose, link_.oldest, link_.expected - 1);
   } else if (Established() && link_.sent > 0) {
     if (Timeout()) link_.sent = link_.excused = 0;
-  } else if (In(State::kOpen) && link_.held.empty() && !link_.wants_close) {
-    if (registers_[reg::kIdle] != 0 && Age() >= registers_[reg::kIdle])
-      Expire(Counter::kIdleCloses);
+  } else if (link_.Idle()) {
+    const std::uint32_t limit = registers_[reg::kIdle];
+    if (limit != 0 && Age() >= limit) Expire(Counter::kIdleCloses);
   } else {
     Settle();
   }
@@ -339,6 +345,7 @@ void LinkMachine::Acknowledge(unsigned count) {
   link_.sent = Less(link_.sent, count);
   link_.excused = 0;
   link_.paused = false;
+  link_.progress = circumstances_.now;
   RestartTimer();
 }
 
@@ -383,7 +390,6 @@ void LinkMachine::Finish() {
 void LinkMachine::Close() {
   Send(Opcode::kClose, link_.oldest, link_.expected - 1);
   RestartTimer();
-
   link_.state = State::kCloseSent;
 }
 
@@ -397,7 +403,11 @@ void LinkMachine::SendPayload() {
   Send(Opcode::kPayload, link_.oldest + link_.sent, 0);
   effects_.frame->payload = link_.held[link_.sent];
   if (link_.flown == 0) link_.stamp = circumstances_.now;
-  if (link_.sent < link_.flown) registers_.Count(Counter::kResent);
+  if (link_.sent < link_.flown) {
+    registers_.Count(Counter::kResent);
+  } else {
+    registers_.UsePayloadId();
+  }
   link_.flown = std::max(link_.flown, ++link_.sent);
 }
 
@@ -427,6 +437,11 @@ void LinkMachine::RestartTimer() {
 
 void LinkMachine::Send(Opcode opcode, std::uint32_t tx_id, std::uint32_t rx_id) {
   effects_.frame = Frame{link_.peer, registers_[reg::kNode], opcode, link_.channel, tx_id, rx_id};
+}
+
+bool LinkMachine::Stalled() const {
+  const std::uint32_t limit = registers_[reg::kStall];
+  return limit != 0 && !link_.AtRest() && circumstances_.now - link_.progress >= limit;
 }
 
 bool LinkMachine::Ahead(std::uint32_t id) const { return id - link_.expected - 1 < kIdReach; }

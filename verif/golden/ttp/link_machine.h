@@ -16,11 +16,15 @@ struct Circumstances {
   std::uint32_t now = 0;
   bool fits = true;       // The frame's queue had room.
   bool addressed = true;  // CONTROL and NODE let the frame in as it arrived.
+  bool remote = false;
   bool drained = true;
   bool control_room = true;
   bool status_spare = true;
   bool status_room = true;
 };
+
+// Whether a channel is guarded for remote access, given remote_i.
+constexpr bool Guarded(bool remote, unsigned channel) { return remote && channel < 2; }
 
 struct Piece {
   std::uint32_t peer = 0;
@@ -88,6 +92,7 @@ class LinkMachine {
   [[nodiscard]] bool In(State state) const { return link_.state == state; }
   [[nodiscard]] bool Established() const { return link_.state >= State::kOpen; }
   [[nodiscard]] std::uint32_t Age() const { return circumstances_.now - link_.stamp; }
+  [[nodiscard]] bool Stalled() const;
   [[nodiscard]] bool Ahead(std::uint32_t id) const;
   [[nodiscard]] bool Old(std::uint32_t id) const;
 

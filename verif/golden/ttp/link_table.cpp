@@ -29,10 +29,7 @@ LinkTable::Room LinkTable::FindRoom(unsigned set, std::uint32_t evictions) const
   }
   for (unsigned i = 0; i < kWays && !coming; ++i) {
     const unsigned entry = first + ((evictions + i) % kWays);
-    const Link& link = links_[entry];
-    if (link.state == State::kOpen && link.held.empty() && !link.wants_close) {
-      return {std::nullopt, true, entry};
-    }
+    if (links_[entry].Idle()) return {std::nullopt, true, entry};
   }
   return {std::nullopt, coming, std::nullopt};
 }

@@ -15,7 +15,7 @@ struct Setting {
 constexpr std::uint32_t kMostTicks = 0x7fff'ffff;
 constexpr std::uint32_t kStartIdStep = 0x9e37;
 
-constexpr std::array<Setting, 10> kSettings{{
+constexpr std::array<Setting, 11> kSettings{{
     {reg::kControl, 0, 0, 1},
     {reg::kNode, 0, 0, kMaxNode},
     {reg::kStartId, 0x1000'0000, 0, 0xffff'ffff},
@@ -26,6 +26,7 @@ constexpr std::array<Setting, 10> kSettings{{
     {reg::kPause, 16, 1, kMostTicks},
     {reg::kIdle, 1'000'000, 0, kMostTicks},
     {reg::kQuarantine, 4000, 0, kMostTicks},
+    {reg::kStall, 65'536, 0, kMostTicks},
 }};
 
 }  // namespace
@@ -39,7 +40,7 @@ RegisterFile::RegisterFile(const Sizes& sizes) {
 
 std::optional<std::uint32_t> RegisterFile::Read(std::uint16_t address) const {
   if (address % 4 != 0) return std::nullopt;
-  if (address <= reg::kSizes) return words_[address / 4];
+  if (address <= reg::kStall) return words_[address / 4];
   if (address < reg::kCounters || address > Address(Counter::kOtherSent)) return std::nullopt;
   return counters_[(address - reg::kCounters) / 4];
 }
@@ -62,8 +63,12 @@ std::uint32_t RegisterFile::TakeStartId() {
 
 void RegisterFile::EndCycle(bool tick) {
   if (tick) ++words_[reg::kTime / 4];
-  if (start_id_taken_ || (tick && !start_id_written_)) words_[reg::kStartId / 4] += kStartIdStep;
-  start_id_taken_ = false;
+  if (start_id_taken_ || (tick && !start_id_written_)) {
+    words_[reg::kStartId / 4] += kStartIdStep;
+  } else if (payload_id_used_) {
+    ++words_[reg::kStartId / 4];
+  }
+  start_id_taken_ = payload_id_used_ = false;
 }
 
 }  // namespace d1::golden::ttp

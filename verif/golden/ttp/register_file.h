@@ -26,13 +26,16 @@ class RegisterFile {
 
   void Count(Counter counter) { ++counters_[static_cast<unsigned>(counter)]; }
   std::uint32_t TakeStartId();
+  // Keeps START_ID past the IDs in use.
+  void UsePayloadId() { payload_id_used_ = true; }
   void EndCycle(bool tick);
 
  private:
-  std::array<std::uint32_t, (reg::kSizes / 4) + 1> words_{};
+  std::array<std::uint32_t, (reg::kStall / 4) + 1> words_{};
   std::array<std::uint32_t, kCounterCount> counters_{};
   bool start_id_written_ = false;
   bool start_id_taken_ = false;
+  bool payload_id_used_ = false;
 };
 
 }  // namespace d1::golden::ttp

@@ -20,6 +20,7 @@ inline constexpr std::uint16_t kIdle = 0x020;
 inline constexpr std::uint16_t kQuarantine = 0x024;
 inline constexpr std::uint16_t kTime = 0x028;
 inline constexpr std::uint16_t kSizes = 0x02c;
+inline constexpr std::uint16_t kStall = 0x030;
 inline constexpr std::uint16_t kCounters = 0x100;
 }  // namespace reg
 

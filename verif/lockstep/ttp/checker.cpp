@@ -130,7 +130,7 @@ void Checker::TakeInputs(const Record& record) {
     arrival.whole = beat->last;
     arrival.readdressed |= record.access && record.access->writes;
   }
-  if (record.send.beat) golden_.TakeBeat(record.message, *record.send.beat);
+  if (record.send.beat) golden_.TakeBeat(record.message, *record.send.beat, record.remote);
   if (record.other_tx.beat && record.other_tx.beat->last) {
     golden_.registers().Count(golden::ttp::Counter::kOtherSent);
   }

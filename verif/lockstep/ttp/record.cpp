@@ -9,11 +9,11 @@ namespace d1::lockstep::ttp {
 namespace {
 
 constexpr unsigned kBeatBits = 3 + 64 + 512;
-constexpr unsigned kStepBits = 1 + 3 + 12 + 32 + 6 + 1 + 3 + 32 + 32 + 10 + 10 + 1;
+constexpr unsigned kStepBits = 1 + 3 + 12 + 32 + 7 + 1 + 3 + 32 + 32 + 10 + 10 + 1;
 constexpr unsigned kAccessBits = 1 + 49 + 33;
 constexpr unsigned kSideBandBits = 1 + 2 + 1 + 28 + 3 + 40 + 3;
 constexpr unsigned kTraceBits =
-    2 + kStepBits + 1 + kAccessBits + (6 * kBeatBits) + kSideBandBits + 66;
+    3 + kStepBits + 1 + kAccessBits + (6 * kBeatBits) + kSideBandBits + 66;
 
 // Reads the fields of a packed struct in the order of their declaration.
 class FieldReader {
@@ -63,6 +63,7 @@ StepRecord ReadStep(FieldReader& in) {
   step.circumstances = {.now = in.Take(32),
                         .fits = in.Flag(),
                         .addressed = in.Flag(),
+                        .remote = in.Flag(),
                         .drained = in.Flag(),
                         .control_room = in.Flag(),
                         .status_spare = in.Flag(),
@@ -87,6 +88,7 @@ Record ReadRecord(std::span<const std::uint32_t> trace) {
   Record record;
   record.ready = in.Flag();
   record.tick = in.Flag();
+  record.remote = in.Flag();
   if (in.Present(kStepBits)) record.step = ReadStep(in);
   record.overflow = in.Flag();
   if (in.Present(kAccessBits)) {

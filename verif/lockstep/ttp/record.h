@@ -44,6 +44,7 @@ struct PortRecord {
 struct Record {
   bool ready = false;
   bool tick = false;
+  bool remote = false;
   std::optional<StepRecord> step;
   bool overflow = false;
   std::optional<AccessRecord> access;

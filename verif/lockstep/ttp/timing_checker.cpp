@@ -73,9 +73,16 @@ void TimingChecker::CheckArrival(const Arrival& arrival,
 
 void TimingChecker::BeforeStep(const StepRecord& step) {
   const golden::ttp::Circumstances& claimed = step.circumstances;
+  const bool has_link = step.entry && *step.entry < ways_.size();
+  // TIME and remote_i are read as a step begins, and it takes a cycle for each payload it frees.
+  const std::uint64_t lag = kLagCycles + (has_link ? golden_.table()[*step.entry].held.size() : 0);
   const std::uint32_t time = golden_.registers()[reg::kTime];
-  if (time - claimed.now > kLagCycles) {
+  if (time - claimed.now > lag) {
     verdicts_.Fail("step", "TIME", fmt::format("{}", time), fmt::format("{}", claimed.now));
+  }
+  if (verdicts_.now() - remote_seen_[claimed.remote ? 1 : 0] > lag) {
+    verdicts_.Fail("step", "remote_i", fmt::format("{}", !claimed.remote),
+                   fmt::format("{}", claimed.remote));
   }
   const std::size_t statuses = golden_.outputs().status.size();
   const std::size_t status_capacity = std::max(64U, 2 * sizes_.links);
@@ -87,7 +94,7 @@ void TimingChecker::BeforeStep(const StepRecord& step) {
     verdicts_.Fail("step", "room for statuses", "none before the OVERFLOW", "some");
   }
 
-  if (!step.entry || *step.entry >= ways_.size()) return;
+  if (!has_link) return;
   const golden::ttp::Link& link = golden_.table()[*step.entry];
   if (link.state >= golden::ttp::State::kOpen) CheckDrained(link, claimed.drained);
   Way& way = ways_[*step.entry];
@@ -126,6 +133,7 @@ void TimingChecker::EndCycle(const Record& record, bool frame_waits) {
   verdicts_.Await(golden_.lost_statuses() && golden_.outputs().status.empty(), waited_.overflow,
                   "status", "an OVERFLOW");
   CheckSendRoom(record);
+  remote_seen_[record.remote ? 1 : 0] = verdicts_.now();
 
   if (record.tick && record.ready && tick_to_audit_ == 0) tick_to_audit_ = verdicts_.now();
   const std::uint64_t two_rounds = verdicts_.patience() + (2 * kCyclesPerVisit * sizes_.links);

@@ -61,6 +61,7 @@ class TimingChecker {
   const Verdicts& verdicts_;
   std::vector<Way> ways_;
   std::set<std::pair<std::uint64_t, unsigned>> wanting_;  // Since when, and the entry.
+  std::array<std::uint64_t, 2> remote_seen_{};            // When remote_i was last low, and high.
   std::uint64_t tick_to_audit_ = 0;                       // Its cycle, or zero.
   struct {
     std::uint64_t ready, mac_rx, frame, piece, send, turn, overflow, send_room;
