@@ -39,8 +39,8 @@ struct ChipPair::Meeting {
 
 class ChipPair::End final : public Network {
  public:
-  End(std::shared_ptr<Meeting> meeting, unsigned chip, std::uint64_t seed)
-      : meeting_(std::move(meeting)), chip_(chip), seed_(seed) {}
+  End(std::shared_ptr<Meeting> meeting, unsigned chip, std::uint64_t seed, unsigned retries)
+      : meeting_(std::move(meeting)), chip_(chip), seed_(seed), retries_(retries) {}
 
   void Send(WireFrame frame) override {
     ++sent_;
@@ -51,7 +51,7 @@ class ChipPair::End final : public Network {
   [[nodiscard]] NetworkTimers timers() const override {
     const auto retry =
         static_cast<std::uint32_t>((kRetryCycles + 2 * inward().faults().delay) / kCyclesPerTick);
-    return {.retry = retry, .silence = kRetries * retry};
+    return {.retry = retry, .silence = retries_ * retry};
   }
   [[nodiscard]] std::uint64_t seed() const override { return std::mt19937_64(2 * seed_ + chip_)(); }
 
@@ -71,20 +71,21 @@ class ChipPair::End final : public Network {
  private:
   static constexpr std::uint64_t kCyclesPerTick = 32;
   static constexpr std::uint64_t kRetryCycles = 768;
-  static constexpr std::uint32_t kRetries = 64;
 
   [[nodiscard]] WireModel& inward() const { return meeting_->directions[chip_].model; }
 
   std::shared_ptr<Meeting> meeting_;
   unsigned chip_;
   std::uint64_t seed_;
+  unsigned retries_;
   std::uint64_t cycle_ = 0;
   std::uint64_t sent_ = 0;
 };
 
-ChipPair::ChipPair(const WireFaults& faults, std::uint64_t seed) {
+ChipPair::ChipPair(const WireFaults& faults, std::uint64_t seed, unsigned retries) {
   const auto meeting = std::make_shared<Meeting>(faults, seed);
-  for (const unsigned chip : {0, 1}) ends_[chip] = std::make_shared<End>(meeting, chip, seed);
+  for (const unsigned chip : {0, 1})
+    ends_[chip] = std::make_shared<End>(meeting, chip, seed, retries);
 }
 
 std::shared_ptr<Network> ChipPair::end(unsigned chip) const { return ends_.at(chip); }

@@ -26,7 +26,8 @@ class ChipPair {
   // Times are cycles. A frame takes this long beyond the delay of `faults`.
   static constexpr std::uint64_t kFlightCycles = 128;
 
-  ChipPair(const WireFaults& faults, std::uint64_t seed);
+  // A peer is dead after `retries` timeouts.
+  ChipPair(const WireFaults& faults, std::uint64_t seed, unsigned retries = 64);
 
   [[nodiscard]] std::shared_ptr<Network> end(unsigned chip) const;
 

@@ -53,8 +53,11 @@ struct Edge::State {
   [[nodiscard]] bool Settled() const {
     return !rig || (activity.quiet_cycles() >= kSettleCycles && !rig->memory().working());
   }
+  // What is in flight first gets its own outcome, unless the program does nothing but repeat it.
   [[nodiscard]] bool WaitedInVain() const {
-    return Since(std::max({runs_tick, sign_tick, activity.heard_tick()})) >= Timers().silence;
+    const bool in_flight = activity.unacknowledged() || (activity.busy() && !activity.polls());
+    return Since(std::max({runs_tick, sign_tick, activity.heard_tick()})) >=
+           (in_flight ? 3 : 1) * std::uint64_t{Timers().silence};
   }
   [[nodiscard]] std::string SilenceText() const {
     if (options.wire.kind == WireKind::kNone) return "no other chip shows a sign of life";
@@ -105,11 +108,11 @@ struct Edge::State {
                               "timed out twice",
                               link->first, link->second));
     }
-    if (activity.polls_mailbox() && WaitedInVain()) {
+    if (activity.polls() && WaitedInVain()) {
       throw Error(ExitStatus::kNoProgress,
-                  "the program waits for the mailbox, and " + SilenceText());
+                  "the program waits for the mailbox or for room, and " + SilenceText());
     }
-    if (!activity.polls_mailbox() && cycles_since_wait >= kWaitCycles) runs_tick = activity.ticks();
+    if (!activity.polls() && cycles_since_wait >= kWaitCycles) runs_tick = activity.ticks();
     if (Since(signed_tick) < 2 * Timers().retry ||
         std::max(runs_tick, activity.heard_tick()) <= signed_tick)
       return;
@@ -123,9 +126,7 @@ struct Edge::State {
     }
   }
 
-  void Doze() {
-    if (Settled()) options.network->Sleep(Timers().retry / (HasWork() ? 4 : 1));
-  }
+  void Doze() { options.network->Sleep(Timers().retry / (activity.unacknowledged() ? 4 : 1)); }
 };
 
 Edge::Edge(const NodeConfig& config, bool lockstep, const EdgeOptions& options,
@@ -155,24 +156,18 @@ bool Edge::busy() const { return state_->activity.busy(); }
 
 bool Edge::WaitForProgress() {
   State& state = *state_;
-  const EdgeActivity& activity = state.activity;
   // What the endpoint holds is acknowledged or given up in time, and so is a remote request.
-  if (!state.options.network) return !state.Settled() || activity.unacknowledged();
+  if (!state.options.network) return !state.Settled() || state.activity.unacknowledged();
   state.cycles_since_wait = 0;
-  state.Doze();
-  if (state.rig && state.rig->memory().working()) return true;
-  if (!state.WaitedInVain()) return true;
-  // A request gets its outcome first, unless the program does nothing but repeat it.
-  const std::uint64_t waited = state.Since(std::max(state.runs_tick, activity.heard_tick()));
-  return activity.busy() && waited < 3 * state.Timers().silence;
+  if (state.Settled()) state.Doze();
+  return (state.rig && state.rig->memory().working()) || !state.WaitedInVain();
 }
 
 void Edge::Rest() {
   State& state = *state_;
-  const std::uint32_t retry = state.Timers().retry;
-  if (state.options.network && state.activity.polls_mailbox() && !state.HasWork() &&
-      state.Since(state.activity.heard_tick()) > retry) {
-    state.options.network->Sleep(retry);
+  if (state.options.network && state.activity.polls() && !busy() && state.rig->mac_rx().empty() &&
+      state.Since(state.activity.heard_tick()) > state.Timers().retry) {
+    state.Doze();
   }
 }
 
@@ -204,7 +199,7 @@ bool Edge::Linger() {
   const bool needed =
       !state.peers.empty() && state.Since(state.frame_tick) < kLingerRetries * state.Timers().retry;
   if (!needed && !state.HasWork() && !state.options.network->sending()) return false;
-  state.Doze();
+  if (state.Settled()) state.Doze();
   return true;
 }
 

@@ -50,7 +50,7 @@ class Edge {
   // frame can help.
   bool WaitForProgress();
   // For when every thread is asleep, if only until a timer; call it every few hundred cycles. It
-  // sleeps for a moment if the program just polls the mailbox of a quiet wire.
+  // sleeps for a moment if the program just polls MAILBOX or ROOM on a quiet wire.
   void Rest();
   // A line for the report of a hang, or nothing.
   [[nodiscard]] std::string DescribeWait() const;

@@ -11,7 +11,7 @@ namespace {
 using golden::FlitClass;
 using golden::edge::IsPlain;
 
-// Reads of an empty mailbox that come closer together than this are a program that waits.
+// Vain reads of MAILBOX or ROOM that come closer together than this are a program that waits.
 constexpr std::uint64_t kPollCycles = 10'000;
 
 }  // namespace
@@ -20,7 +20,7 @@ void EdgeActivity::Step(const lockstep::edge::Record& record) {
   const lockstep::ttp::Record& engine = record.engine;
   ++cycle_;
   ticks_ += engine.tick ? 1 : 0;
-  if (record.in.valid) TakeFlitIn(record.in);
+  if (record.in.valid) TakeFlitIn(record.in, engine.send_room);
   if (record.out.valid) TakeFlitOut(record.out);
   if (const auto& access = record.remote_access;
       access && access->writes && access->address == golden::edge::reg::kControl) {
@@ -47,7 +47,7 @@ void EdgeActivity::Step(const lockstep::edge::Record& record) {
   }
 }
 
-void EdgeActivity::TakeFlitIn(const golden::Link& in) {
+void EdgeActivity::TakeFlitIn(const golden::Link& in, unsigned send_room) {
   const golden::Header& header = in.flit.header;
   if (!header.last) return;
   if (in.flit_class == FlitClass::kResponse) {
@@ -55,6 +55,8 @@ void EdgeActivity::TakeFlitIn(const golden::Link& in) {
     return;
   }
   ++asked_;
+  const bool lacks_room = (~send_room & golden::edge::PlainChannels(carries_)) != 0;
+  if (header.address == golden::edge::kRoom && lacks_room) polls_until_ = cycle_ + kPollCycles;
   if (header.address != golden::edge::kMailbox) return;
   mailbox_full_ &= !header.writes;
   polls_until_ = header.writes || mailbox_full_ ? 0 : cycle_ + kPollCycles;

@@ -30,8 +30,8 @@ class EdgeActivity {
   std::optional<LinkName> TakeLostStream() { return std::exchange(lost_stream_, std::nullopt); }
   // A plain stream that has timed out twice, with nothing acknowledged in between.
   [[nodiscard]] const std::optional<LinkName>& dead_stream() const { return dead_stream_; }
-  // Whether the program keeps reading the mailbox's register, and finds it empty.
-  [[nodiscard]] bool polls_mailbox() const { return cycle_ < polls_until_; }
+  // Whether the program keeps finding the mailbox empty, or no room for a stream.
+  [[nodiscard]] bool polls() const { return cycle_ < polls_until_; }
 
   // Cycles since anything moved.
   [[nodiscard]] std::uint64_t quiet_cycles() const { return cycle_ - moved_cycle_; }
@@ -44,7 +44,7 @@ class EdgeActivity {
   void AddStatistics(Statistics* statistics) const;
 
  private:
-  void TakeFlitIn(const golden::Link& in);
+  void TakeFlitIn(const golden::Link& in, unsigned send_room);
   void TakeFlitOut(const golden::Link& out);
   void TakeStatus(const golden::ttp::Status& status);
 

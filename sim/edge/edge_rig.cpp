@@ -67,6 +67,7 @@ void EdgeRig::SetUp(const EndpointSettings& settings) {
   WriteRegister(engine::kRetryLimit, silence / retry);
   WriteRegister(engine::kPause, std::max(retry / 4, 1U));
   WriteRegister(engine::kIdle, 0);
+  WriteRegister(engine::kStall, silence);
   WriteRegister(engine::kQuarantine, std::min(4 * retry, silence / 2));
   WriteRegister(remote::kTimeout, silence);
   WriteRegister(remote::kTag, settings.seed >> 32);

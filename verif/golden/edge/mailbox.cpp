@@ -45,6 +45,7 @@ void Mailbox::Write(std::uint64_t address) {
 }
 
 std::uint32_t Mailbox::Register(std::uint64_t address) const {
+  if (address == kRoom) return room_;
   if (address == kEvents) return events_.size() | (event_lost_ ? kEventLost : 0);
   if (address == kEvent) return events_.empty() ? 0 : events_.front();
   if (!payload_) return 0;

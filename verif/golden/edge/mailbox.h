@@ -1,4 +1,4 @@
-// The mailbox and the events of "Devices" in docs/mesh.md.
+// The mailbox, the events and the room of "Devices" in docs/mesh.md.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +22,7 @@ class Mailbox {
   // Returns false, and changes nothing, if it is full.
   bool Deliver(const ttp::Payload& payload);
   void Report(std::uint32_t event);
+  void SetRoom(unsigned channels) { room_ = channels; }
 
   // The bytes that a read must give. They are fewer than `length` where the rest means nothing.
   [[nodiscard]] ttp::Bytes Read(std::uint64_t address, unsigned length) const;
@@ -35,6 +36,7 @@ class Mailbox {
   std::optional<ttp::Payload> payload_;
   std::vector<std::uint32_t> events_;
   bool event_lost_ = false;
+  unsigned room_ = 0;
 };
 
 }  // namespace d1::golden::edge

@@ -55,6 +55,7 @@ void AskingChecker::Sent(const golden::ttp::Message& message) {
   const std::string what = "the message for " + HeaderText(header);
   CompareBytes(what, golden::edge::Encode(*asked->message), message.bytes);
   if (message.peer != asked->peer()) Fail(what, Hex(asked->peer()), Hex(message.peer));
+  asked->sent_tick = now_->ticks;
   if (asked->failed) requests_.erase(asked);
 }
 
@@ -70,7 +71,7 @@ void AskingChecker::Received(const golden::ttp::Payload& payload) {
     return;
   }
   asked->reply = std::move(reply);
-  asked->replied_at = now_->cycle;
+  asked->replied_cycle = now_->cycle;
 }
 
 void AskingChecker::Reported(const golden::ttp::Status& status) {
@@ -104,7 +105,7 @@ bool AskingChecker::owes() const {
   return std::ranges::any_of(requests_, [&](const Asked& asked) {
     const std::uint64_t timeout = std::max(asked.timeout, registers_->timeout());
     return asked.reply || asked.lost ||
-           (asked.message && now_->ticks - asked.packet.start.ticks > 2 * timeout);
+           (asked.message && now_->ticks - asked.sent_tick > 2 * timeout);
   });
 }
 
@@ -119,8 +120,8 @@ bool AskingChecker::MayFail(const Asked& asked) const {
 
 bool AskingChecker::Overtakes(const Asked& asked) const {
   return std::ranges::any_of(requests_, [&](const Asked& other) {
-    return other.reply && other.peer() == asked.peer() && other.replied_at < asked.replied_at &&
-           !MayFail(other);
+    return other.reply && other.peer() == asked.peer() &&
+           other.replied_cycle < asked.replied_cycle && !MayFail(other);
   });
 }
 

@@ -37,7 +37,8 @@ class AskingChecker {
     std::uint32_t timeout = 0;  // As it was at first.
     std::optional<golden::edge::RemoteMessage> message{};
     std::optional<golden::edge::RemoteMessage> reply{};
-    std::uint64_t replied_at = 0;
+    std::uint64_t sent_tick = 0;
+    std::uint64_t replied_cycle = 0;
     bool lost = false;    // A loss was reported after it had been sent.
     bool failed = false;  // It was completed while it was being sent.
 

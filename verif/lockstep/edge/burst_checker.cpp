@@ -27,7 +27,8 @@ void BurstChecker::Request(Packet request) {
 
 void BurstChecker::Step(const AxiMasterSignals& master, const AxiSlaveSignals& slave) {
   if (slave.r_valid && master.r_ready) TakeReadBeat(slave);
-  if (slave.b_valid && master.b_ready) {
+  if (slave.b_valid) {
+    if (!master.b_ready) Fail("BREADY", "high", "low");
     responses_->Expect({outstanding_writes_.at(0), OutcomeOf(slave.b_response)});
     outstanding_writes_.pop_front();
   }
@@ -43,8 +44,7 @@ void BurstChecker::Step(const AxiMasterSignals& master, const AxiSlaveSignals& s
     CompareWrite();
   }
   holds_edge_ = master.ar.valid || master.aw.valid || master.w.valid ||
-                (!outstanding_reads_.empty() && !slave.r_valid) ||
-                (!outstanding_writes_.empty() && !slave.b_valid);
+                (!outstanding_reads_.empty() && !slave.r_valid) || !outstanding_writes_.empty();
 }
 
 void BurstChecker::CompareAddress(std::string_view channel, const AxiAddress& burst,

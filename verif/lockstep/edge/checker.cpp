@@ -8,6 +8,7 @@
 
 #include "verif/golden/edge/service.h"
 #include "verif/golden/mesh/packet.h"
+#include "verif/golden/ttp/registers.h"
 #include "verif/lockstep/reporter.h"
 
 namespace d1::lockstep::edge {
@@ -55,6 +56,8 @@ void Checker::Step(const Record& record) {
   now_.ticks += engine.tick ? 1 : 0;
   if (engine.receive.beat) TakeReceiveBeat(engine);
   if (engine.status) TakeStatus(*engine.status);
+  const unsigned room = engine.send_room & golden::edge::PlainChannels(registers_.carries());
+  if (room != std::exchange(room_, room)) mailbox_.Arrive(MailboxChecker::Room{room}, now_);
   bursts_.Step(record.master, record.slave);
   if (engine.access) TakeAccess(*engine.access);
   if (record.remote_access) {
@@ -78,11 +81,14 @@ void Checker::Step(const Record& record) {
 }
 
 void Checker::TakeRequest(Packet request) {
-  switch (golden::edge::ServiceOf(request.header, sizes_.external_bytes, registers_.carries())) {
+  switch (golden::edge::ServiceOf(request.header, sizes_.external_bytes,
+                                  {enabled_, registers_.carries()})) {
     case Service::kNothing:
       return responses_.Expect({request.header, Outcome::kNoSuchAddress});
-    case Service::kUnreachable:
+    case Service::kRemoteOff:
       registers_.Count(reg::kFailed);
+      [[fallthrough]];
+    case Service::kStreamOff:
       return responses_.Expect({request.header, Outcome::kUnreachable});
     case Service::kMemory:
       return bursts_.Request(std::move(request));
@@ -91,7 +97,7 @@ void Checker::TakeRequest(Packet request) {
     case Service::kMailbox:
       return mailbox_.Request(std::move(request));
     case Service::kStream:
-    case Service::kClose:
+
       return stream_writes_.push_back(std::move(request));
     case Service::kRemote:
       return asking_.Request(std::move(request));
@@ -122,7 +128,7 @@ void Checker::TakeStatus(const golden::ttp::Status& status) {
   if (registers_.carries()) asking_.Reported(status);
   if (IsPlain(status.channel, registers_.carries()) &&
       status.kind != golden::ttp::StatusKind::kAcknowledged) {
-    mailbox_.Arrive(golden::edge::EventOf(status), now_);
+    mailbox_.Arrive(MailboxChecker::Event{golden::edge::EventOf(status)}, now_);
   }
 }
 
@@ -159,6 +165,8 @@ void Checker::TakeAccess(const ttp::AccessRecord& access) {
       AccessText(request.header.writes, request.header.address - golden::kDeviceBase, value);
   if (actual != expected) Fail("the endpoint's registers", expected, actual);
 
+  if (access.writes && !access.error && access.address == golden::ttp::reg::kControl)
+    enabled_ = value != 0;
   Bytes data(access.writes || access.error ? 0 : sizeof access.read);
   if (!data.empty()) std::memcpy(data.data(), &access.read, data.size());
   responses_.Expect({request.header, access.error ? Outcome::kMemoryError : Outcome::kDone, data});

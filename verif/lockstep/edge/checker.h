@@ -54,6 +54,8 @@ class Checker {
   Bytes receiving_;
   std::uint64_t last_received_ = 0;  // The cycle of the last beat for remote access.
   std::uint64_t stuck_cycles_ = 0;
+  bool enabled_ = false;
+  unsigned room_ = 0;
 };
 
 }  // namespace d1::lockstep::edge

@@ -41,7 +41,8 @@ void MailboxChecker::Settle(Time now) {
     for (Possibility& possibility : possibilities_) {
       if (possibility.inputs == 0 && !TakeInput(&possibility)) continue;
       --possibility.inputs;
-      if (std::ranges::find(next, possibility) == next.end()) next.push_back(possibility);
+      if (std::ranges::find(next, possibility) == next.end())
+        next.push_back(std::move(possibility));
     }
     if (next.empty()) Fail("a full mailbox", "no payload taken", "one taken");
     possibilities_ = std::move(next);
@@ -53,7 +54,8 @@ bool MailboxChecker::TakeInput(Possibility* possibility) const {
   if (const auto* payload = std::get_if<golden::ttp::Payload>(&input)) {
     return possibility->mailbox.Deliver(*payload);
   }
-  possibility->mailbox.Report(std::get<std::uint32_t>(input));
+  if (const auto* event = std::get_if<Event>(&input)) possibility->mailbox.Report(event->word);
+  if (const auto* room = std::get_if<Room>(&input)) possibility->mailbox.SetRoom(room->channels);
   return true;
 }
 

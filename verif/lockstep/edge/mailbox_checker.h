@@ -1,4 +1,4 @@
-// Checks the accesses to the mailbox and the events.
+// Checks the accesses to the mailbox, the events and the room.
 //
 // Nothing shows the cycle in which an access takes effect, only that it lies between the request
 // and the response. So the checker keeps every state that some choice of those cycles leads to, and
@@ -18,8 +18,13 @@ namespace d1::lockstep::edge {
 
 class MailboxChecker {
  public:
-  // A payload, or an event.
-  using Input = std::variant<golden::ttp::Payload, std::uint32_t>;
+  struct Event {
+    std::uint32_t word = 0;
+  };
+  struct Room {
+    unsigned channels = 0;
+  };
+  using Input = std::variant<golden::ttp::Payload, Event, Room>;
 
   void Arrive(Input input, Time now) { inputs_.push_back({std::move(input), now.cycle}); }
   void Request(Packet request) { requests_.push_back(std::move(request)); }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "verif/golden/edge/service.h"
+#include "verif/golden/ttp/registers.h"
 #include "verif/lockstep/mismatch.h"
 #include "verif/lockstep/reporter.h"
 #include "verif/tests/edge/edge_bench.h"
@@ -29,6 +30,7 @@ std::vector<Record> RecordGoodRun() {
   other.OpenTo(1);
   chip.on_cycle = [&](const Record& record) { records.push_back(record); };
   chip.Set(reg::kTag, 0x1200);  // The replay has not seen the set-up.
+  chip.Set(golden::ttp::reg::kControl, 1);
   chip.OpenTo(2, kFirstNode, kFirstNode + 99);
   chip.Write(golden::kExternalBase + 3, Noise(20));
   chip.Read(golden::kExternalBase + 3, 20);
@@ -42,6 +44,7 @@ std::vector<Record> RecordGoodRun() {
   chip.Run(400);
   chip.Read(golden::edge::kMailboxData, 20);
   chip.Read(golden::edge::kEvent, 4);
+  chip.Read(golden::edge::kRoom, 4);
   chip.Get(reg::kRefused);
   chip.Get(reg::kRefusedPeer);
   chip.Read(0, 4);
@@ -68,14 +71,15 @@ bool Accesses(const Record& record, unsigned address) {
 
 // The tags of the good run's requests.
 enum Tag : std::uint8_t {
-  kMemoryWrite = 8,
+  kMemoryWrite = 9,
   kMemoryRead,
   kRemoteWrite,
   kRemoteRead,
   kStreamWrite,
   kMailboxRead,
   kEventRead,
-  kNowhereRead = 17,
+  kRoomRead,
+  kNowhereRead = 19,
 };
 
 struct Fault {
@@ -150,6 +154,7 @@ std::vector<Fault> Faults() {
       {"bytes for 0x2 on channel 2, byte 1", sends_on(2), flip_sent},
       {"byte 4", responds(kMailboxRead), flip_flit},
       {"byte 0", responds(kEventRead), flip_flit},
+      {"byte 0", responds(kRoomRead), [](Record& r) { r.out.flit.data[0] ^= 4; }},
       {"expected a response or a credit", responds(kNowhereRead),
        [](Record& r) { r.out.flit.header.last = false; }},
   };

@@ -14,6 +14,7 @@
 #include "sim/support/error.h"
 #include "sim/support/statistics.h"
 #include "verif/golden/edge/service.h"
+#include "verif/golden/ttp/registers.h"
 #include "verif/tests/edge/edge_bench.h"
 #include "verif/tests/support/environment.h"
 
@@ -147,11 +148,12 @@ class PairedEdges : public testing::Test {
  protected:
   using Script = std::function<void(WholeEdge&)>;
 
-  static constexpr std::uint64_t kSilenceCycles = 64 * 768;
+  static constexpr std::uint64_t kRetries = 12;
+  static constexpr std::uint64_t kSilenceCycles = kRetries * 768;
 
   static void RunPair(const Script& first, const Script& second,
                       const sim::WireFaults& faults = {}) {
-    sim::ChipPair pair(faults, Seed());
+    sim::ChipPair pair(faults, Seed(), kRetries);
     pair.Run([&](unsigned number) {
       sim::EdgeOptions options{.network = pair.end(number)};
       options.wire.node = number + 1;
@@ -191,7 +193,7 @@ TEST_F(PairedEdges, WaitForAPeerThatComputesButNotForEachOther) {
       },
       [](WholeEdge& chip) {
         chip.Meet(OnChip(1, kFirstNode), 1);
-        chip.Run(kSilenceCycles + 10'000);
+        chip.Run(2 * kSilenceCycles);
         chip.Meet(OnChip(1, kFirstNode), 1);
         EXPECT_FALSE(chip.Sleep([] { return false; }));
       });
@@ -221,6 +223,21 @@ TEST_F(PairedEdges, AProgramThatPollsOrStreamsForEverIsStopped) {
       [&](WholeEdge& chip) {
         expect_stop([&] { chip.Write(OnChip(3, kStreamPort), Noise(512)); }, "timed out twice");
       });
+}
+
+TEST_F(PairedEdges, TwoChipsThatWaitForRoomToSendToEachOtherAreStopped) {
+  const Script sender = [](WholeEdge& chip) {
+    const std::uint32_t peer = 3 - chip.Get(golden::ttp::reg::kNode);
+    const auto send_for_ever = [&] {
+      for (unsigned i = 0; i < 2000; ++i) {
+        if (chip.Get(golden::edge::kRoom - golden::kDeviceBase) != 0)
+          chip.Write(OnChip(peer, kStreamPort), Noise(512));
+        chip.Run(200);
+      }
+    };
+    EXPECT_THAT(send_for_ever, ThrowsMessage<sim::Error>(HasSubstr("for room")));
+  };
+  RunPair(sender, sender);
 }
 
 class LiveEdges : public testing::Test {
@@ -261,6 +278,32 @@ TEST_F(LiveEdges, BearAPeerThatStartsLateAndStopsForAWhile) {
     EXPECT_EQ(chip.SleepOn(write).outcome, Outcome::kDone);
   chip.Exit();
   EXPECT_EQ(server.get(), Noise(512, kWrites - 1));
+}
+
+TEST_F(LiveEdges, DropCopiesOfPayloadsThatStillWait) {
+  const auto sender = sim::OpenLiveNetwork(Options(1, "--timeout", "1"));
+  const auto receiver = sim::OpenLiveNetwork(Options(2, "--timeout", "1"));
+  constexpr unsigned kFrames = 5;
+  for (unsigned i = 0; i < 4 * kFrames; ++i) sender->Send({Noise(100, i % kFrames)});
+  for (unsigned cycle = 0; cycle < 400; ++cycle) {
+    sender->Advance();
+    receiver->Advance();
+  }
+  for (unsigned i = 0; i < kFrames; ++i) EXPECT_EQ(receiver->Poll().value().bytes, Noise(100, i));
+  EXPECT_FALSE(receiver->Poll());
+}
+
+TEST_F(LiveEdges, SleepBetweenPollsOfAQuietMailbox) {
+  WholeEdge chip(Options(1, "--timeout", "0.5"));
+  const auto poll = [&] {
+    for (unsigned polls = 0; polls < 300; ++polls) {
+      chip.Read(golden::edge::kMailbox, 4);
+      chip.Run(200);
+
+      chip.edge.Rest();
+    }
+  };
+  EXPECT_THAT(poll, ThrowsMessage<sim::Error>(HasSubstr("waits for the mailbox")));
 }
 
 TEST_F(LiveEdges, GiveUpOnAnAbsentPeerAndSleepMeanwhile) {

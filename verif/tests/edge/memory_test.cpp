@@ -122,7 +122,7 @@ TEST_P(EdgeMemory, AnswersThatThereIsNothingAtOtherAddresses) {
   EdgeBench::Chip& chip = MakeChip({.bytes = kSize});
   using golden::kDeviceBase;
   using golden::kStreamBase;
-  using golden::edge::kMailbox, golden::edge::kMailboxData, golden::edge::kEvent,
+  using golden::edge::kMailbox, golden::edge::kMailboxData, golden::edge::kRoom,
       golden::edge::kStreamClose;
   const std::vector<std::pair<std::uint64_t, unsigned>> nowhere = {
       {0, 4},
@@ -135,7 +135,7 @@ TEST_P(EdgeMemory, AnswersThatThereIsNothingAtOtherAddresses) {
       {kDeviceBase + 2, 4},
       {kDeviceBase, 200},
       {kMailbox, 8},
-      {kEvent + 4, 4},
+      {kRoom + 4, 4},
       {kMailboxData - 4, 4},
       {kMailboxData + 4096, 4},
       {kDeviceBase + 0x10'0000, 4},

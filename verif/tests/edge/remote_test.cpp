@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <map>
 #include <random>
 #include <utility>
 #include <vector>
@@ -428,13 +429,20 @@ TEST_P(RemoteAsking, AReplyThatRacesTheTimeoutCountsOnceOrIsStray) {
   EXPECT_EQ(chip.Get(reg::kStray), failures);
 }
 
-TEST_P(RemoteAsking, FailsAtOnceAndSendsNothingWithoutCarry) {
-  chip.Set(reg::kControl, 0);
-  EXPECT_EQ(chip.Write(OnChip(2, kFirstNode), Noise(512)), Outcome::kUnreachable);
-  EXPECT_EQ(chip.Read(OnChip(2, kFirstNode), 512).outcome, Outcome::kUnreachable);
-  EXPECT_LT(chip.cycles(), 300);
+TEST_P(RemoteAsking, FailsAtOnceAndSendsNothingWithoutCarryOrTheEngine) {
+  for (const std::uint64_t control : {reg::kControl, golden::ttp::reg::kControl}) {
+    chip.Set(control, 0);
+    EXPECT_EQ(chip.Write(OnChip(2, kFirstNode), Noise(512)), Outcome::kUnreachable);
+    EXPECT_EQ(chip.Read(OnChip(2, kFirstNode), 512).outcome, Outcome::kUnreachable);
+    chip.Run(100);
+    chip.Set(reg::kControl, reg::kCarry);
+  }
+  for (const std::uint64_t ports : {golden::kStreamBase, edge::kStreamClose}) {
+    EXPECT_EQ(chip.Write(OnChip(2, ports + 0x2000), Noise(512)), Outcome::kUnreachable);
+  }
+  EXPECT_LT(chip.cycles(), 800);
   EXPECT_EQ(bench.wire().counts().sent, 0);
-  EXPECT_EQ(chip.Get(reg::kFailed), 2);
+  EXPECT_EQ(chip.Get(reg::kFailed), 4);
 }
 
 TEST_P(RemoteLoad, BothDirectionsSaturatedOverABadWire) {
@@ -480,6 +488,94 @@ TEST_P(RemoteLoad, ADeadPeerDoesNotFailTheRequestsForALiveOne) {
   EXPECT_FALSE(chip.Answered(doomed));
   ExpectDone(chip, live, accesses);
   EXPECT_EQ(chip.Await(doomed).outcome, Outcome::kUnreachable);
+}
+
+// The stranger takes nothing, and so answers NACK_FULL for ever.
+TEST_P(RemoteLoad, APeerThatTakesNothingHoldsUpAnotherOnlyUntilItStalls) {
+  constexpr unsigned kStallTicks = 250;
+  Chip& live = bench.Add(2, "fpga");
+  live.OpenTo(1);
+  chip.OpenTo(2);
+  chip.Set(reg::kPeers + 4, 0x0100'0000 | kStranger);
+  chip.Set(golden::ttp::reg::kStall, kStallTicks);
+  chip.Set(golden::ttp::reg::kWindow, 2);
+  bench.stranger().receive_channels = 0;
+  std::vector<Ticket> doomed;
+  for (std::uint32_t i = 0; i < 10; ++i) {
+    bench.SendAsStranger(1, edge::kRequestChannel,
+                         edge::Encode({MessageKind::kRead, 0, i, 512, kFirstNode}));
+    doomed.push_back(chip.StartWrite(OnChip(kStranger, kFirstNode), Noise(512)));
+  }
+  chip.Set(reg::kTimeout, 2 * kStallTicks);
+  chip.RunUntil([&] { return chip.accesses() == 10; });
+  ExpectDone(live, chip, StartAccesses(live, chip, 1, 4));
+  ExpectDone(chip, live, StartAccesses(chip, live, 2, 4));
+  for (const Ticket ticket : doomed) EXPECT_EQ(chip.Await(ticket).outcome, Outcome::kUnreachable);
+  EXPECT_GT(chip.Get(Address(golden::ttp::Received(golden::ttp::Opcode::kNackFull))), 4);
+  EXPECT_LT(chip.cycles(), 10 * kStallTicks * EdgeBench::kCyclesPerTick);
+}
+
+// The checkers are the judges here.
+TEST_P(RemoteLoad, ThreeChipsDoEverythingAtOnceWithShortTimeouts) {
+  const std::array chips = {&chip, &bench.Add(2, "fpga", {.stall_chance = 0.3}),
+                            &bench.Add(3, "fpga")};
+  bench.wire().faults() = {.delay = 20, .loss = 0.05, .duplication = 0.05, .reordering = 0.05};
+  std::mt19937_64 random(Seed());
+  for (Chip* each : chips) {
+    each->OpenTo(1);
+    each->Set(reg::kPeers + 4, 0x0100'0002);
+    each->Set(reg::kTimeout, 30 + random() % 150);
+    each->Set(golden::ttp::reg::kRetryLimit, 1 + random() % 2);
+    each->stalls().Set(random() % 3 * 0.3, random());
+  }
+  constexpr std::array<std::uint64_t, 4> kPlaces = {kFirstNode, kSecondNode, kFaulty - 256, 0};
+  constexpr std::array<std::uint64_t, 7> kDevices = {edge::kRoom,
+                                                     edge::kMailbox,
+                                                     edge::kMailbox,
+                                                     edge::kEvents,
+                                                     edge::kEvent,
+                                                     edge::kMailboxData,
+                                                     golden::kDeviceBase + reg::kStray};
+  std::vector<std::pair<Chip*, Ticket>> tickets;
+  for (unsigned i = 0; i < 300; ++i) {
+    const unsigned number = random() % 3;
+    const std::uint32_t peer = random() % 16 == 0 ? 9 : 1 + (number + 1 + random() % 2) % 3;
+    std::uint64_t address = kPlaces[random() % 4] + random() % 64;
+    unsigned length = 1 + random() % golden::LongestAccess(address);
+    switch (random() % 8) {
+      case 0:
+        address = golden::kExternalBase + address % 64;
+        length = 1 + length / 2;
+        break;
+      case 1:
+        address =
+            OnChip(peer, (random() % 4 == 0 ? edge::kStreamClose : golden::kStreamBase) + 0x2000);
+        length = 1 + length / 8;
+        break;
+      case 2:
+      case 3:
+        address = kDevices[random() % kDevices.size()];
+        length = 4;
+        break;
+      default:
+        address = OnChip(peer, address);
+    }
+    Chip* asker = chips[number];
+    tickets.emplace_back(asker, random() % 2 == 0 ? asker->StartRead(address, length)
+                                                  : asker->StartWrite(address, Noise(length, i)));
+    chip.Run(random() % 60);
+  }
+  std::map<Outcome, unsigned> outcomes;
+  for (const auto& [asker, ticket] : tickets) {
+    for (unsigned turn = 0; !asker->Answered(ticket) && turn < 10'000; ++turn)
+      chips[turn % 3]->Write(edge::kMailbox, Bytes(4));
+    ++outcomes[asker->Await(ticket).outcome];
+  }
+  EXPECT_GE(outcomes.size(), 4);
+  chip.Run(2000);
+  for (Chip* each : chips) {
+    for (unsigned counter = reg::kServed; counter <= reg::kFailed; counter += 4) each->Get(counter);
+  }
 }
 
 TEST_P(RemoteLoad, AServerThatRestartsGivesNoFalseSuccess) {
@@ -558,10 +654,13 @@ TEST_P(PlainStreams, TakeTheLargestPayloadOnEveryChannelWithoutCarry) {
 TEST_P(PlainStreams, AFullMailboxHoldsItsSenderBackButNotRemoteAccess) {
   Chip& other = bench.Add(2, "fpga");
   other.OpenTo(1);
-  constexpr unsigned kMessages = 12;  // More than its mailbox and its queue hold.
+  constexpr unsigned kMessages = 12;  // Its mailbox and its queue hold 9.
+  chip.Set(golden::ttp::reg::kWindow, 3);
+  EXPECT_EQ(chip.Get(edge::kRoom - golden::kDeviceBase), 0b100);
   for (unsigned i = 0; i < kMessages; ++i) chip.StartWrite(Port(2, 2), Noise(512, i));
   chip.Run(2500);
   EXPECT_GT(chip.Get(Address(golden::ttp::Received(golden::ttp::Opcode::kNackFull))), 0);
+  EXPECT_EQ(chip.Get(edge::kRoom - golden::kDeviceBase), 0);
   EXPECT_EQ(chip.Write(OnChip(2, kFirstNode), Noise(64)), Outcome::kDone);
   for (unsigned i = 0; i < kMessages; ++i) EXPECT_EQ(Collect(other).bytes, Noise(512, i));
 }
