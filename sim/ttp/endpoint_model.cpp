@@ -79,6 +79,8 @@ class VerilatedEndpoint final : public EndpointModel {
     pins.next_arvalid_i = in.read_valid;
     pins.next_address_i = in.address;
     pins.next_wdata_i = in.write_data;
+    pins.next_wstrb_i = in.write_strobes;
+    pins.next_response_ready_i = in.response_ready;
 
     pins.next_mac_rx_tvalid_i = in.mac_rx != nullptr;
     if (in.mac_rx != nullptr) {

@@ -15,12 +15,14 @@ struct EndpointInputs {
   bool reset = false;
   bool tick = false;
 
-  // AXI4-Lite. Responses are always taken.
+  // AXI4-Lite.
   bool write_address_valid = false;
   bool write_data_valid = false;
   bool read_valid = false;
   std::uint16_t address = 0;
   std::uint32_t write_data = 0;
+  std::uint8_t write_strobes = 0;
+  bool response_ready = false;
 
   const golden::ttp::Beat* mac_rx = nullptr;  // Null if there is none.
   bool bad_fcs = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <random>
+#include <utility>
 
 #include "sim/machine/node_config.h"
 #include "sim/support/error.h"
@@ -27,7 +28,7 @@ Rig::Rig(const RigOptions& options)
   for (Stalls* stalls :
        {&ports_.mac_rx.stalls(), &ports_.mac_tx.stalls(), &ports_.other_tx.stalls(),
         &ports_.other_rx.stalls(), &ports_.send.stalls(), &ports_.receive.stalls(),
-        &ports_.status.stalls()}) {
+        &ports_.status.stalls(), &bus_stalls_}) {
     stalls->Set(options.stall_chance, seeds());
   }
   Reset();
@@ -60,14 +61,12 @@ void Rig::Run(std::uint64_t cycles) {
 }
 
 std::optional<std::uint32_t> Rig::TryRead(std::uint16_t address) {
-  return Access({.read_valid = true, .address = address});
+  return Access({.read_valid = true, .address = address}, /*writes=*/false);
 }
 
-bool Rig::TryWrite(std::uint16_t address, std::uint32_t value) {
-  return Access({.write_address_valid = true,
-                 .write_data_valid = true,
-                 .address = address,
-                 .write_data = value})
+bool Rig::TryWrite(std::uint16_t address, std::uint32_t value, std::uint8_t strobes) {
+  return Access({.address = address, .write_data = value, .write_strobes = strobes},
+                /*writes=*/true)
       .has_value();
 }
 
@@ -81,10 +80,17 @@ void Rig::Write(std::uint16_t address, std::uint32_t value) {
   throw BadInput(fmt::format("the TTPoE endpoint's register {:#x} refuses {}", address, value));
 }
 
-std::optional<std::uint32_t> Rig::Access(EndpointInputs bus) {
+std::optional<std::uint32_t> Rig::Access(EndpointInputs bus, bool writes) {
+  bool owes_address = writes;
+  bool owes_data = writes;
   for (const std::uint64_t start = cycle_;; RequireProgress(start, "left an access unanswered")) {
+    if (!bus_stalls_.Next()) bus.write_address_valid |= std::exchange(owes_address, false);
+    if (!bus_stalls_.Next()) bus.write_data_valid |= std::exchange(owes_data, false);
+    bus.response_ready = !bus_stalls_.Next();
     const EndpointOutputs out = StepWith(bus);
-    if (out.responds) return out.refuses ? std::nullopt : std::optional(out.read_data);
+    if (out.responds && bus.response_ready) {
+      return out.refuses ? std::nullopt : std::optional(out.read_data);
+    }
     bus.write_address_valid &= !out.write_address_ready;
     bus.write_data_valid &= !out.write_data_ready;
     bus.read_valid &= !out.read_ready;

@@ -24,7 +24,7 @@ struct RigOptions {
   std::string config{};  // Empty for the default.
   bool lockstep = true;
   unsigned cycles_per_tick = 0;  // Zero leaves the time base to Tick().
-  double stall_chance = 0;       // Of each port, in each cycle.
+  double stall_chance = 0;       // Of each port and AXI4-Lite channel, in each cycle.
   std::uint64_t seed = 1;        // Of the stalls, and of the state that reset leaves alone.
   std::string waves_path{};      // From PrepareWaveFile. It is whole once the rig is gone.
   CycleWindow waves_window{};
@@ -64,7 +64,7 @@ class Rig {
 
   // AXI4-Lite accesses, which run the clock. Read and Write throw BadInput if they are refused.
   std::optional<std::uint32_t> TryRead(std::uint16_t address);
-  bool TryWrite(std::uint16_t address, std::uint32_t value);
+  bool TryWrite(std::uint16_t address, std::uint32_t value, std::uint8_t strobes = 0xf);
   std::uint32_t Read(std::uint16_t address);
   void Write(std::uint16_t address, std::uint32_t value);
 
@@ -80,7 +80,7 @@ class Rig {
   [[nodiscard]] const lockstep::ttp::Checker* checker() const { return checker_.get(); }
 
  private:
-  std::optional<std::uint32_t> Access(EndpointInputs bus);
+  std::optional<std::uint32_t> Access(EndpointInputs bus, bool writes);
   void RequireProgress(std::uint64_t start, const char* complaint) const;
   // Adds the streams and the tick to the register bus's inputs.
   EndpointOutputs StepWith(EndpointInputs in);
@@ -90,6 +90,7 @@ class Rig {
   std::unique_ptr<EndpointModel> model_;
   std::unique_ptr<lockstep::ttp::Checker> checker_;
   EndpointPorts ports_;
+  Stalls bus_stalls_;
   std::uint64_t cycle_ = 0;
   std::uint64_t ticks_owed_ = 0;
   std::uint64_t quiet_cycles_ = 0;

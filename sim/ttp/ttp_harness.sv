@@ -20,6 +20,8 @@ module ttp_harness
     input  logic        next_arvalid_i,
     input  logic [15:0] next_address_i,
     input  logic [31:0] next_wdata_i,
+    input  logic [3:0]  next_wstrb_i,
+    input  logic        next_response_ready_i,
     output logic        s_axil_awready_o,
     output logic        s_axil_wready_o,
     output logic        s_axil_bvalid_o,
@@ -90,8 +92,10 @@ module ttp_harness
   // Named as the endpoint's ports.
   logic rst_ni, tick_i;
   logic s_axil_awvalid_i, s_axil_wvalid_i, s_axil_arvalid_i;
-  logic [15:0] address;
+  logic s_axil_bready_i, s_axil_rready_i;
+  logic [15:0] s_axil_awaddr_i, s_axil_araddr_i;
   logic [31:0] s_axil_wdata_i;
+  logic [3:0] s_axil_wstrb_i;
   logic mac_rx_tvalid_i, other_tx_tvalid_i, send_tvalid_i;
   logic [8*DataBytes-1:0] mac_rx_tdata_i, other_tx_tdata_i, send_tdata_i;
   logic [DataBytes-1:0] mac_rx_tkeep_i, other_tx_tkeep_i, send_tkeep_i;
@@ -109,8 +113,13 @@ module ttp_harness
     s_axil_awvalid_i <= next_awvalid_i;
     s_axil_wvalid_i <= next_wvalid_i;
     s_axil_arvalid_i <= next_arvalid_i;
-    address <= next_address_i;
-    s_axil_wdata_i <= next_wdata_i;
+    // A channel that is not valid carries wrong bits, so that taking them shows.
+    s_axil_awaddr_i <= next_awvalid_i ? next_address_i : ~next_address_i;
+    s_axil_araddr_i <= next_arvalid_i ? next_address_i : ~next_address_i;
+    s_axil_wdata_i <= next_wvalid_i ? next_wdata_i : ~next_wdata_i;
+    s_axil_wstrb_i <= next_wvalid_i ? next_wstrb_i : ~next_wstrb_i;
+    s_axil_bready_i <= next_response_ready_i;
+    s_axil_rready_i <= next_response_ready_i;
     mac_rx_tvalid_i <= next_mac_rx_tvalid_i;
     mac_rx_tdata_i <= next_mac_rx_tdata_i;
     mac_rx_tkeep_i <= next_mac_rx_tkeep_i;
@@ -142,11 +151,6 @@ module ttp_harness
       .ReceiveBytes(Cfg.ttp_receive_bytes),
       .Remote      (1'b0)
   ) endpoint (
-      .s_axil_awaddr_i     (address),
-      .s_axil_araddr_i     (address),
-      .s_axil_wstrb_i      ('1),
-      .s_axil_bready_i     (1'b1),
-      .s_axil_rready_i     (1'b1),
       .request_valid_i     (1'b0),
       .request_ready_o     (),
       .request_peer_i      ('0),

@@ -74,8 +74,9 @@ void TimingChecker::CheckArrival(const Arrival& arrival,
 void TimingChecker::BeforeStep(const StepRecord& step) {
   const golden::ttp::Circumstances& claimed = step.circumstances;
   const bool has_link = step.entry && *step.entry < ways_.size();
-  // TIME and remote_i are read as a step begins, and it takes a cycle for each payload it frees.
-  const std::uint64_t lag = kLagCycles + (has_link ? golden_.table()[*step.entry].held.size() : 0);
+  // A step reads its circumstances as it begins, and then takes a cycle for each payload it frees.
+  const std::size_t freeing = has_link ? golden_.table()[*step.entry].held.size() : 0;
+  const std::uint64_t lag = kLagCycles + freeing;
   const std::uint32_t time = golden_.registers()[reg::kTime];
   if (time - claimed.now > lag) {
     verdicts_.Fail("step", "TIME", fmt::format("{}", time), fmt::format("{}", claimed.now));
@@ -86,17 +87,18 @@ void TimingChecker::BeforeStep(const StepRecord& step) {
   }
   const std::size_t statuses = golden_.outputs().status.size();
   const std::size_t status_capacity = std::max(64U, 2 * sizes_.links);
-  CheckLevel(claimed.control_room, golden_.outputs().control.size(), kControlFrames, "replies");
-  CheckLevel(claimed.status_spare, statuses, status_capacity / 2, "half of the statuses");
+  CheckLevel(claimed.control_room, golden_.outputs().control.size(), kControlFrames, freeing,
+             "replies");
+  CheckLevel(claimed.status_spare, statuses, status_capacity / 2, freeing, "half of the statuses");
   if (!golden_.lost_statuses()) {
-    CheckLevel(claimed.status_room, statuses, status_capacity, "statuses");
+    CheckLevel(claimed.status_room, statuses, status_capacity, freeing, "statuses");
   } else if (claimed.status_room) {
     verdicts_.Fail("step", "room for statuses", "none before the OVERFLOW", "some");
   }
 
   if (!has_link) return;
   const golden::ttp::Link& link = golden_.table()[*step.entry];
-  if (link.state >= golden::ttp::State::kOpen) CheckDrained(link, claimed.drained);
+  if (link.state >= golden::ttp::State::kOpen) CheckDrained(link, claimed.drained, lag);
   Way& way = ways_[*step.entry];
   if (step.kind == StepKind::kVisit || link.Vacant()) way.last_attended = verdicts_.now();
   if (step.kind != StepKind::kTurn) return;
@@ -141,16 +143,17 @@ void TimingChecker::EndCycle(const Record& record, bool frame_waits) {
 }
 
 void TimingChecker::CheckLevel(bool claims_room, std::size_t level, std::size_t capacity,
-                               const char* queue) const {
-  if (claims_room ? level < capacity + kSlack : level + kSlack >= capacity) return;
+                               std::size_t freeing, const char* queue) const {
+  if (claims_room ? level < capacity + kSlack : level + kSlack + freeing >= capacity) return;
   verdicts_.Fail("step", fmt::format("room for {}", queue),
                  fmt::format("what {} of {} leave", level, capacity),
                  claims_room ? "some" : "none");
 }
 
-void TimingChecker::CheckDrained(const golden::ttp::Link& link, bool claimed) const {
+void TimingChecker::CheckDrained(const golden::ttp::Link& link, bool claimed,
+                                 std::uint64_t lag) const {
   const bool may_doubt = !golden_.outputs().receive[link.channel].empty() ||
-                         verdicts_.now() - outputs_.last_delivery(link.channel) < kLagCycles;
+                         verdicts_.now() - outputs_.last_delivery(link.channel) < lag;
   if (claimed ? golden_.Drained(link) : may_doubt) return;
   verdicts_.Fail(LinkName(link.peer, link.channel), "whether the link is drained",
                  fmt::format("{}", !claimed), fmt::format("{}", claimed));

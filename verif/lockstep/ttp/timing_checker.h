@@ -48,9 +48,9 @@ class TimingChecker {
     std::uint64_t last_attended = 0;  // Visited, or found vacant.
   };
 
-  void CheckLevel(bool claims_room, std::size_t level, std::size_t capacity,
+  void CheckLevel(bool claims_room, std::size_t level, std::size_t capacity, std::size_t freeing,
                   const char* queue) const;
-  void CheckDrained(const golden::ttp::Link& link, bool claimed) const;
+  void CheckDrained(const golden::ttp::Link& link, bool claimed, std::uint64_t lag) const;
   void CheckSendRoom(const Record& record);
   void AuditVisits();
   [[nodiscard]] std::string Name(unsigned entry) const;

@@ -156,6 +156,7 @@ TEST(TtpChecker, CatchesFalseExcuses) {
   EXPECT_CAUGHT(r.step, r.step->circumstances.status_room = false, "room for statuses");
   EXPECT_CAUGHT(r.step, r.step->circumstances.status_spare = false, "half of the statuses");
   EXPECT_CAUGHT(r.step, ++r.step->circumstances.now, "TIME");
+  EXPECT_CAUGHT(r.step, r.step->circumstances.remote = true, "remote_i");
   EXPECT_CAUGHT(Steps(r, StepKind::kVisit), r.step->circumstances.drained = false, "drained");
   EXPECT_CAUGHT(Steps(r, StepKind::kVisit), r.step->full = true, "full true");
   ExpectVerdict(Verdict([](Record& r) { return r.receive = {}, false; }), "drained");

@@ -214,6 +214,21 @@ TEST_P(TtpLink, KeepsToItsWindowAndGoesBackOnceForALoss) {
   EXPECT_EQ(Count(Counter::kIgnored), 1);
 }
 
+TEST_P(TtpLink, OneAckFreesManyPayloadsWhileTicksComeAndPortsEmpty) {
+  rig.Write(ttp::reg::kTimeout, 1000);
+  rig.Write(ttp::reg::kPayloadBytes, 1);
+  Open();
+  Send(Pattern(30));
+  ports().receive.stalls().Set(1);
+  Give(kPayload, 0x501, 0, Pattern(8));
+  ports().mac_rx.Push({Encode(Make(kAck, 0, kStart + 30))});
+  rig.Tick(100);
+  rig.Run(16);
+  ports().receive.stalls().Set(0);
+  Settle();
+  EXPECT_EQ(Statuses(), "ACKNOWLEDGED 30");
+}
+
 TEST_P(TtpLink, RetryLimitEndsInAReportedError) {
   rig.Write(ttp::reg::kRetryLimit, 2);
   Open();
@@ -231,8 +246,9 @@ TEST_P(TtpLink, RetryLimitEndsInAReportedError) {
   EXPECT_EQ(Count(Counter::kTimeouts), 3);
 }
 
-TEST_P(TtpLink, NackFullPausesTheSenderWithoutUsingUpRetries) {
+TEST_P(TtpLink, NackFullPausesAPlainStreamWithoutEndingIt) {
   rig.Write(ttp::reg::kRetryLimit, 0);
+  rig.Write(ttp::reg::kStall, 1);
   Open();
   Send(Pattern(8));
   for (int round = 0; round < 5; ++round) {
@@ -334,7 +350,71 @@ TEST_P(TtpLink, CloseThatOvertakesTheOpenAckLosesNothing) {
   Give(kAck, 0, fresh + 1);
   EXPECT_EQ(Statuses(), "OPENED, ACKNOWLEDGED 8");
 }
+
+TEST_P(TtpLink, IdleLinkWhoseCloseIsAlwaysRefusedExpiresAtTheStallLimit) {
+  constexpr unsigned kRefusals = 4;
+  rig.Write(ttp::reg::kIdle, 1);
+  for (const unsigned stall : {kRefusals * kTimeout, 0U}) {
+    rig.Write(ttp::reg::kStall, stall);
+    ++peer;
+    Open();
+    Advance(1);
+    for (unsigned i = 0; i < kRefusals; ++i) {
+      EXPECT_EQ(Frames(), "CLOSE(101, 500)");
+      Give(kCloseNack, 0x500, 0x101);
+      Advance(kTimeout - 1);
+      EXPECT_EQ(Statuses(), "");
+      Advance(1);
+    }
+    EXPECT_EQ(Statuses(), stall != 0 ? "EXPIRED" : "");
+  }
+}
+
+TEST_P(TtpLink, LinkThatWaitsForAJammedWireDoesNotTimeOut) {
+  rig.Write(ttp::reg::kRetryLimit, 0);
+  rig.Write(ttp::reg::kPayloadBytes, 64);
+  channel = 1;
+  Open();
+  ports().mac_tx.stalls().Set(1);
+  Send(Pattern(16 * 64));
+  channel = 0;
+  rig.Write(ttp::reg::kStartId, kStart);
+  Send(Pattern(8));
+  Advance(5 * kTimeout);
+  ports().mac_tx.stalls().Set(0);
+  Settle();
+  EXPECT_EQ(Statuses(), "");
+  EXPECT_EQ(Frames(), "OPEN(100, 0)");
+}
 FOR_BOTH_SIZES(TtpLink);
+
+// The life is just longer than the step between start IDs.
+TEST(TtpLongLife, LeavesNoFrameThatTheNextLifeWouldTake) {
+  constexpr std::uint32_t kPayloads = 0x9e37 + 1;
+  constexpr std::uint32_t kLast = ScriptedPeer::kStart + kPayloads;
+  ScriptedPeer bench({.config = "fpga"});
+  bench.rig.Write(ttp::reg::kPayloadBytes, 1);
+  bench.Open();
+  bench.ports().send.Push({.peer = bench.peer, .bytes = Pattern(kPayloads), .close = true});
+  for (int round = 0; bench.state() == State::kOpen; ++round) {
+    ASSERT_LT(round, kPayloads);
+    bench.rig.Run(100);
+    const std::vector<ttp::Frame> frames = bench.TakeFrames();
+    if (frames.empty()) continue;
+    bench.ports().mac_rx.Push({Encode(bench.Make(kAck, 0, frames.back().tx_id))});
+  }
+  bench.Give(kCloseAck, 0, kLast + 1);
+  ASSERT_TRUE(bench.Statuses().ends_with(", CLOSED"));
+
+  bench.Send(Pattern(1));
+  const std::uint32_t fresh = bench.TakeFrames().back().tx_id;
+  EXPECT_GT(fresh, kLast) << "the peer would take a late payload for the first";
+  bench.Give(kOpenAck, 0x9001, fresh);
+  bench.Give(kAck, 0, kLast);
+  EXPECT_EQ(bench.Statuses(), "OPENED");
+  bench.Give(kAck, 0, fresh + 1);
+  EXPECT_EQ(bench.Statuses(), "ACKNOWLEDGED 1");
+}
 
 class TtpLinkTable : public Scripted {
  protected:
@@ -402,6 +482,27 @@ TEST_P(TtpLinkTable, VictimThatCannotCloseDoesNotHoldUpItsSet) {
   EXPECT_EQ(Count(Counter::kEvictions), 2);
 }
 
+TEST_P(TtpLinkTable, VictimsThatAlwaysRefuseToCloseHoldTheSendPortUntilTheStallLimit) {
+  constexpr unsigned kRounds = 4;
+  rig.Write(ttp::reg::kStall, kRounds * kTimeout);
+  FillSet();
+  peer = Rival(4);
+  Send(Pattern(8), /*close=*/false, /*no_wait=*/true);
+  Send(Pattern(9));
+  for (unsigned round = 0; round < kRounds; ++round) {
+    for (unsigned way = 0; way < ttp::kWays; ++way) {
+      peer = Rival(way);
+      Give(kCloseNack, 0x500, 0x101);
+    }
+    peer = Rival(4);
+    EXPECT_EQ(Statuses(), round == 0 ? "DROPPED 8 lost" : "");
+    EXPECT_EQ(ports().send_room, 0);
+    Advance(kTimeout);
+  }
+  Advance(kQuarantine);
+  EXPECT_EQ(state(), State::kOpenSent);
+}
+
 TEST_P(TtpLinkTable, RefusedLinkKeepsAsking) {
   Send(Pattern(8));
   Give(kOpenNack, 0, 0x100);
@@ -422,6 +523,24 @@ TEST_P(TtpLinkTable, DeadLinkLeavesRoomForOthers) {
     Send(Pattern(1024));
     Give(kAck, 0, id);
     EXPECT_EQ(Statuses(), "ACKNOWLEDGED 1024");
+  }
+}
+
+TEST_P(TtpLinkTable, ChannelsKeepTheirShareWhenDeadLinksOfAnotherTakeTheRest) {
+  rig.Write(ttp::reg::kWindow, 1023);
+  // No link is left full, so only the want of pages can take away the channel's room.
+  const std::size_t total = rig.sizes().replay_bytes;
+  for (const std::size_t bytes : {7 * total / 16, total / 4, total / 8}) {
+    Send(Pattern(bytes));
+    ++peer;
+  }
+  for (; (ports().send_room & 1) != 0; ++peer) Send(Pattern(1024));
+  ASSERT_EQ(golden().full_links(0), 0);
+  EXPECT_EQ(ports().send_room, 0b110);
+  for (channel = 1; channel < ttp::kChannels; ++channel) {
+    Open();
+    Send(Pattern(1024));
+    EXPECT_EQ(Frames(), "PAYLOAD(101, 0)");
   }
 }
 FOR_BOTH_SIZES(TtpLinkTable);
@@ -547,6 +666,7 @@ TEST_P(TtpPorts, UnreadStatusesEndInAnOverflowThatCountsThem) {
 TEST_P(TtpPorts, RegistersRefuseWhatIsOutOfRange) {
   rig.Reset();
   EXPECT_EQ(rig.Read(ttp::reg::kPayloadBytes), 1024);
+  EXPECT_EQ(rig.Read(ttp::reg::kStall), 65'536);
   Give(kOpen, kPeerStart, 0);
   EXPECT_EQ(Count(Counter::kMisaddressed), 1);
   EXPECT_FALSE(rig.TryWrite(ttp::reg::kPayloadBytes, 4097));
@@ -564,6 +684,17 @@ TEST_P(TtpPorts, RegistersRefuseWhatIsOutOfRange) {
   }
 }
 FOR_BOTH_SIZES(TtpPorts);
+
+TEST(TtpRegisterBus, BearsSkewAndHeldResponsesAndRefusesPartOfAWord) {
+  ScriptedPeer bench({.config = "fpga", .stall_chance = 0.7});
+  for (std::uint32_t value = 1; value <= 200; ++value) {
+    const auto strobes = static_cast<std::uint8_t>(value % 15);
+    ASSERT_TRUE(bench.rig.TryWrite(ttp::reg::kStall, value));
+    ASSERT_FALSE(bench.rig.TryWrite(ttp::reg::kStall, 0, strobes));
+    ASSERT_EQ(bench.rig.TryRead(ttp::reg::kStall), value);
+    ASSERT_EQ(bench.rig.TryRead(ttp::reg::kStall + 4), std::nullopt);
+  }
+}
 
 }  // namespace
 }  // namespace d1::test

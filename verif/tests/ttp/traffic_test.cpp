@@ -1,5 +1,4 @@
 // Endpoints over faulty wires, judged from their user ports alone, while each is also in lockstep.
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -376,6 +375,7 @@ TEST(TtpErraticPeer, NeverPartsTheRtlFromTheGoldenModelNorWedgesIt) {
       bench.Restart();  // The second time, in the thick of it.
       bench.rig.Write(ttp::reg::kRetryLimit, 2);
       bench.rig.Write(ttp::reg::kIdle, 25);
+      bench.rig.Write(ttp::reg::kStall, 15);
       for (int i = 0; i < acts; ++i) bench.Act();
     }
     for (unsigned i = 0; i < ttp::kCounterCount; ++i) bench.Count(static_cast<ttp::Counter>(i));
