@@ -1,6 +1,9 @@
 // The DMA calls that wait for their command.
 #include "runtime/runtime.h"
 
+// Longer copies take several commands.
+#define MAX_COMMAND_BYTES (1UL << 31)
+
 static void finish(void) { d1_sem_wait(own_semaphore(), 1); }
 
 void d1_dma(const d1_dma_t* dma) {

@@ -211,10 +211,13 @@ static void finish(struct stream* stream, const struct tile* tile) {
 // before `oldest` is still in the MXU.
 static void load_until(struct stream* stream, uint64_t wanted, const struct tile* oldest) {
   struct tile* const tile = &stream->loading;
+  // The lead builds up slowly. Otherwise the nodes near the edge would fill their buffers with the
+  // bandwidth that the others need to get started.
+  const uint64_t lookahead = smaller(1 + wanted / 2, LOOKAHEAD);
   for (;;) {
     const uint32_t landed = d1_sem_read(stream->semaphore);
     while (!tile->past_end && tile->step <= oldest->step + 1 &&
-           stream->loaded - wanted < LOOKAHEAD && stream->commands - landed < DMA_DEPTH) {
+           stream->loaded - wanted < lookahead && stream->commands - landed < DMA_DEPTH) {
       load(stream, tile);
       stream->needs[stream->loaded++ % LOOKAHEAD] = stream->commands;
       next_tile(&stream->tiling, tile);

@@ -15,11 +15,20 @@ enum {
   MAILBOX_PEER = 0x10004,
   EVENTS = 0x10008,
   EVENT = 0x1000C,
+  ROOM = 0x10010,
   MAILBOX_DATA = 0x20000,
 };
 
-enum { SERVE = 2, PEER_BITS = 24, PEER_MASK = 0xFFFFFF, ACCESS_SHIFT = 30, MAX_PEERS = 64 };
+enum {
+  CARRY = 1,
+  SERVE = 2,
+  PEER_BITS = 24,
+  PEER_MASK = 0xFFFFFF,
+  ACCESS_SHIFT = 30,
+  MAX_PEERS = 64
+};
 enum { SEND_PORT = 0x20000000, CLOSE_PORT = 0x20004000, CHANNEL_BYTES = 4096 };
+enum { LINE_BYTES = 64, PACKET_BYTES = 512 };
 enum { POLL_CYCLES = 200 };
 
 uint32_t d1_ttp_read(uint32_t address) {
@@ -141,23 +150,42 @@ unsigned d1_ttp_meet(d1_global_t address, uint64_t cycles) {
 static d1_global_t port(uint32_t ports, uint32_t peer, unsigned channel) {
   check_peer(peer);
   if (channel > D1_TTP_STREAM_CHANNEL) FAIL("a TTPoE channel is 0, 1 or 2");
+  if (channel != D1_TTP_STREAM_CHANNEL && (d1_ttp_read(REMOTE_CONTROL) & CARRY) != 0) {
+    FAIL("TTPoE channels 0 and 1 carry remote access, and take no plain stream");
+  }
   return d1_on_chip(peer, ports + CHANNEL_BYTES * channel);
 }
 
-void d1_ttp_send(uint32_t peer, unsigned channel, d1_global_t data, size_t bytes) {
-  d1_dma_t dma = {.source = data,
-                  .destination = port(SEND_PORT, peer, channel),
-                  .rows = 1,
-                  .mode = D1_DMA_STREAM};
-  for (; bytes > 0; bytes -= dma.bytes, dma.source += dma.bytes) {
-    dma.bytes = (uint32_t)smaller(bytes, MAX_COMMAND_BYTES);
-    d1_dma(&dma);
+// A packet that found no room would hold this node's DMA, which a receiving thread needs too.
+static bool await_room(unsigned channel, uint64_t cycles) {
+  const uint64_t start = d1_time();
+  while ((d1_ttp_read(ROOM) >> channel & 1) == 0) {
+    if (!wait_on(start, cycles)) return false;
   }
+  return true;
 }
 
-void d1_ttp_close(uint32_t peer, unsigned channel) {
+size_t d1_ttp_send(uint32_t peer, unsigned channel, d1_global_t data, size_t bytes,
+                   uint64_t cycles) {
+  d1_dma_t packet = {
+      .destination = port(SEND_PORT, peer, channel), .rows = 1, .mode = D1_DMA_STREAM};
+  size_t sent = 0;
+  for (; sent < bytes && await_room(channel, cycles); sent += packet.bytes) {
+    packet.source = data + sent;
+    // DMA would cut a packet of the full size that starts within a line.
+    const size_t span = packet.source % LINE_BYTES == 0 ? PACKET_BYTES : PACKET_BYTES / 2;
+    packet.bytes = smaller(bytes - sent, span - packet.source % span);
+    d1_dma(&packet);
+  }
+  return sent;
+}
+
+bool d1_ttp_close(uint32_t peer, unsigned channel, uint64_t cycles) {
+  const d1_global_t destination = port(CLOSE_PORT, peer, channel);
   const uint8_t dropped = 0;
-  d1_copy(port(CLOSE_PORT, peer, channel), d1_global(&dropped), 1);
+  if (!await_room(channel, cycles)) return false;
+  d1_copy(destination, d1_global(&dropped), 1);
+  return true;
 }
 
 static d1_ttp_event_t take_data(uint32_t mailbox, d1_global_t buffer, size_t capacity) {

@@ -54,9 +54,6 @@ void d1_console_flush(void);
 #define FAIL(message) \
   (d1_console_flush(), d1_host_fail(message "\n", sizeof(message), STATUS_ABORTED))
 
-// Longer copies take several DMA commands.
-#define MAX_COMMAND_BYTES (1UL << 31)
-
 static inline uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 // It is 0 between the library's calls.

@@ -1,6 +1,6 @@
 // The chip's TTPoE endpoint: windows through which other chips' DMA reaches this one, and plain
 // streams. Any node may use it, but only one thread of the chip at a time may open and close
-// windows, and only one may receive. docs/parallel.md is the guide.
+// windows, one send on a channel, and one receive. docs/parallel.md is the guide.
 #pragma once
 
 #include <stdbool.h>
@@ -46,12 +46,14 @@ unsigned d1_ttp_meet(d1_global_t address, uint64_t cycles);
 // Plain streams use this channel, since the other two carry remote access.
 #define D1_TTP_STREAM_CHANNEL 2
 
-// Returns when the endpoint has taken the bytes, which is before they arrive.
-void d1_ttp_send(uint32_t peer, unsigned channel, d1_global_t data, size_t bytes);
+// Returns how many bytes the endpoint has taken, which is before they arrive. That is fewer than
+// `bytes` if it had no room for `cycles` on end; d1_ttp_receive tells whether the link has failed.
+size_t d1_ttp_send(uint32_t peer, unsigned channel, d1_global_t data, size_t bytes,
+                   uint64_t cycles);
 
 // Closes the link once all is acknowledged. D1_TTP_CLOSED then says that all arrived, unless an
-// event that loses data came first.
-void d1_ttp_close(uint32_t peer, unsigned channel);
+// event that loses data came first. Returns false, having done nothing, if it found no room.
+bool d1_ttp_close(uint32_t peer, unsigned channel, uint64_t cycles);
 
 // The statuses of docs/ttpoe.md, and data.
 typedef enum {

@@ -147,6 +147,54 @@ TEST_F(MatmulCommand, EveryConfigurationAndEngineGivesTheSameBits) {
   }
 }
 
+// Too large for the SRAM of fpga, and ragged in every dimension.
+TEST_F(MatmulCommand, StreamsAndSplitsWithTheSameBits) {
+  const auto a = Draw(150 * 601, std::normal_distribution());
+  const auto b = Draw(601 * 83, std::lognormal_distribution());
+  Save("a.npy", {150, 601}, a);
+  Save("b.npy", {601, 83}, b);
+  const NpyArray expected = Run({"--engine=ref", "--config=d1"});
+  const auto expect_same = [&](Words options) {
+    options.emplace_back("--engine=ref");
+    EXPECT_TRUE(Run(options).bytes == expected.bytes) << testing::PrintToString(options);
+    EXPECT_EQ(Figure("macs"), 150U * 601 * 83);
+  };
+  expect_same({"--config=fpga"});
+  expect_same({"--config=d1", "--mesh=3x1"});
+  Save("a.npy", {601, 150}, Transposed(a, 150));
+  Save("b.npy", {83, 601}, Transposed(b, 601));
+  expect_same({"--config=fpga", "--mesh=3x3", "--dead=1,1", "--transpose-a", "--transpose-b"});
+}
+
+TEST_F(MatmulCommand, AMeshGivesTheSameBitsInLockstep) {
+  Save("a.npy", {35, 270}, Draw(35 * 270, std::normal_distribution()));
+  Save("b.npy", {270, 9}, Draw(270 * 9, std::normal_distribution()));
+  const NpyArray expected = Run({"--engine=ref", "--format=cf8_143"});
+  EXPECT_EQ(Run({"--format=cf8_143", "--mesh=1x2"}).bytes, expected.bytes);
+  EXPECT_EQ(Figure("ext_bytes_read"), 0U);
+  EXPECT_EQ(
+      Run({"--format=cf8_143", "--mesh=2x2", "--dead=1,0", "--config=fpga", "--external"}).bytes,
+      expected.bytes);
+  EXPECT_GT(Figure("ext_bytes_read"), 35U * 270);
+}
+
+TEST_F(MatmulCommand, EmptyProductsWorkInExternalMemory) {
+  const Words options{"--engine=ref", "--mesh=2x2", "--external"};
+  Save("a.npy", {2, 0}, {});
+  Save("b.npy", {0, 3}, {});
+  EXPECT_THAT(Values(Run(options)), ElementsAre(0, 0, 0, 0, 0, 0));
+  Save("b.npy", {0, 0}, {});
+  EXPECT_EQ(Run(options).shape, (Shape{2, 0}));
+}
+
+TEST_F(MatmulCommand, AMemoryErrorLeavesNoResult) {
+  Save("a.npy", {1, 1}, {3});
+  Save("b.npy", {1, 1}, {3});
+  EXPECT_THAT([&] { Run({"--engine=ref", "--external", "--ext-fault=0x90000000:0x90000000"}); },
+              testing::ThrowsMessage<sim::Error>(HasSubstr("failed with status 134")));
+  EXPECT_FALSE(std::filesystem::exists(PathOf("c.npy")));
+}
+
 TEST_F(MatmulCommand, EmptyDimensionsAndVectorsBehaveAsInNumPy) {
   Save("a.npy", {2, 0}, {});
   Save("b.npy", {0, 3}, {});
@@ -204,19 +252,22 @@ TEST_F(MatmulCommand, RefusesWhatDoesNotFitFromTheHeadersAlone) {
                            Shape{INT64_MAX, INT64_MAX, INT64_MAX}}) {
     Save("a.npy", {mnk[0], mnk[2]}, {});
     Save("b.npy", {mnk[2], mnk[1]}, {});
-    EXPECT_THAT(Refusal(), HasSubstr("do not fit")) << sim::ShapeText(mnk);
+    EXPECT_THAT(Refusal({"--ext-size=16M"}), HasSubstr("do not fit")) << sim::ShapeText(mnk);
   }
+  Save("a.npy", {1 << 15, 0}, {});
+  Save("b.npy", {0, 1 << 14}, {});
+  EXPECT_THAT(Refusal(), HasSubstr("C would be larger than 1 GiB"));
 }
 
 TEST_F(MatmulCommand, AResultMayFillSramUpToTheStacks) {
   Save("a.npy", {1, 1}, {3});
   Save("b.npy", {1, 1 << 30}, {});
   const std::string refusal = Refusal();
-  const std::uint64_t free_bytes = std::stoull(refusal.substr(refusal.rfind("has ") + 4));
+  const std::uint64_t free_bytes = std::stoull(refusal.substr(refusal.find("has ") + 4));
   // A takes a line. B and C take 6 bytes a column, and up to a line of padding.
   const std::uint64_t columns = (free_bytes - (2 * sim::FindConfig("").line_bytes)) / 6;
   Save("b.npy", {1, columns}, std::vector(columns, 2.0));
-  EXPECT_THAT(Values(Run({"--engine", "ref"})), Each(6));
+  EXPECT_THAT(Values(Run({"--engine", "ref", "--ext-size=0"})), Each(6));
 }
 
 TEST_F(MatmulCommand, ACycleLimitLeavesStatisticsButNoResult) {

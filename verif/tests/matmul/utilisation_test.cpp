@@ -42,6 +42,28 @@ TEST(GemmUtilisation, ReachesNinetyNinePercentAt256) {
   EXPECT_GE(Utilisation(256, Format::kBf16, true, false), 0.99);
 }
 
+// Those cost as much here as at 512 x 512 x 512, in a sixteenth of the time. With nothing hidden it
+// could not reach 0.77.
+TEST(GemmUtilisation, StreamingHidesAllButTheFirstLoadsAndTheLastStore) {
+  sim::MachineOptions options;
+  options.config = "d1";
+  sim::Machine machine(options);
+  const sim::RoundedOperand operand{.codes = std::vector<std::uint8_t>(128 * 512 * 2, 0x3C)};
+  sim::RunGemm(machine, {.shape = {128, 128, 512}, .external = true}, operand, operand);
+  EXPECT_GE(sim::GemmUtilisation(machine), 0.82);
+}
+
+// Each node has four tiles. All must get their first strips before any runs far ahead.
+TEST(GemmUtilisation, FourNodesShareExternalMemoryEvenly) {
+  sim::MachineOptions options;
+  options.config = "d1";
+  options.mesh = {2, 2};
+  sim::Machine machine(options);
+  const sim::RoundedOperand operand{.codes = std::vector<std::uint8_t>(256 * 256 * 2, 0x3C)};
+  sim::RunGemm(machine, {.shape = {256, 256, 256}, .external = true}, operand, operand);
+  EXPECT_GE(sim::GemmUtilisation(machine), 0.45);
+}
+
 // Dense rows of this size would straddle lines, and halve the rate.
 TEST(GemmUtilisation, OddSizesLoseLittleMoreThanTheirEdgeTiles) {
   EXPECT_GE(Utilisation(63, Format::kBf16, false, false, "fpga"), 0.85);

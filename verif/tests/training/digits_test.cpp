@@ -29,6 +29,12 @@ double LastHeldOut(const std::string& output, const std::string& recipe, const s
       output.substr(output.rfind(label, output.find(" cycles", start)) + label.size()));
 }
 
+std::string WeightsOf(const std::vector<std::string>& words) {
+  const ProcessResult run = RunExample(words);
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  return run.out.substr(run.out.find("SHA-256"));
+}
+
 class Digits : public testing::Test {
  protected:
   void SetUp() override {
@@ -62,6 +68,39 @@ TEST_F(Digits, Bf16FollowsFp32) {
   ASSERT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_NEAR(LastHeldOut(run.out, "BF16", "loss "), LastHeldOut(run.out, "FP32", "loss "), 0.01)
       << run.out;
+}
+
+using ParallelDigits = Digits;
+
+// The program itself fails if any node ends with other weights than the first.
+TEST_F(ParallelDigits, AMeshLearnsAsOneNodeDoes) {
+  const auto loss = [](std::vector<std::string> words) {
+    words.insert(words.end(), {"--engine=ref", "--epochs=1", "--recipe=bf16"});
+    const ProcessResult run = RunExample(words);
+    EXPECT_EQ(run.status, 0) << run.out << run.err;
+    return LastHeldOut(run.out, "BF16", "loss ");
+  };
+  const double one_node = loss({});
+  EXPECT_NEAR(loss({"--mesh=2x2"}), one_node, 0.002);
+  EXPECT_NEAR(loss({"--mesh=3x2", "--dead=1,1", "--config=fpga"}), one_node, 0.002);
+}
+
+TEST_F(ParallelDigits, AMeshInLockstepGivesTheGoldenModelsWeights) {
+  std::vector<std::string> words{"--recipe=bf16", "--epochs=1", "--batches=1", "--mesh=2x2"};
+  const std::string in_lockstep = WeightsOf(words);
+  words.emplace_back("--engine=ref");
+  EXPECT_EQ(in_lockstep, WeightsOf(words));
+}
+
+// Two nodes of one chip add in the same order, and lose nothing. A run this short needs more loss
+// than 1% to be sure of meeting any.
+TEST_F(ParallelDigits, TwoChipsOnALossyWireGiveTheWeightsOfTwoNodes) {
+  const ProcessResult run =
+      RunExample({"--recipe=bf16", "--epochs=1", "--batches=2", "--chips=2", "--wire-loss=5%"});
+  ASSERT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("lost [1-9][0-9]* frames"));
+  EXPECT_THAT(run.out, testing::EndsWith(WeightsOf({"--recipe=bf16", "--epochs=1", "--batches=2",
+                                                    "--mesh=2x1", "--engine=ref"})));
 }
 
 TEST_F(Digits, RefusesOtherData) {

@@ -34,8 +34,8 @@ static void client(void) {
   assert(d1_ttp_receive(own, 1, 0).kind == D1_TTP_NOTHING);
   assert(d1_ttp_meet(far, 0) == (D1_DMA_SOURCE | D1_DMA_REFUSED));
 
-  d1_ttp_send(SERVER, CHANNEL, d1_global(message), BYTES);
-  d1_ttp_close(SERVER, CHANNEL);
+  assert(d1_ttp_send(SERVER, CHANNEL, d1_global(message), BYTES, D1_FOREVER) == BYTES);
+  assert(d1_ttp_close(SERVER, CHANNEL, D1_FOREVER));
   assert(next_event(NULL, 0).kind == D1_TTP_CLOSED);
 
   assert(d1_ttp_meet(far, D1_FOREVER) == 0);
