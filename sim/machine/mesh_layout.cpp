@@ -15,9 +15,9 @@ namespace {
 
 constexpr std::uint64_t kMiB = 1 << 20;
 
-// Each model of a node takes its SRAM and about half a MiB, and a checker twice that.
+// Each model of a node takes its SRAM and about half a MiB, and its checkers three times that.
 void RequireHostMemory(std::size_t nodes, const NodeConfig& config, Engine engine) {
-  const std::uint64_t models = engine == Engine::kLockstep ? 3 : 1;
+  const std::uint64_t models = engine == Engine::kLockstep ? 4 : 1;
   const std::uint64_t needed = nodes * models * (config.sram_bytes + kMiB / 2);
   const std::uint64_t present = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (needed > present) {
