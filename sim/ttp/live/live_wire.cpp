@@ -12,18 +12,18 @@
 #include "sim/support/error.h"
 #include "sim/support/statistics.h"
 #include "sim/ttp/live/host_port.h"
+#include "verif/golden/ttp/intake.h"
 
 namespace d1::sim {
 namespace {
-
-constexpr std::size_t kEthernetHeaderBytes = 14;
 
 std::unique_ptr<HostPort> OpenPort(const WireOptions& options, std::size_t payload_bytes) {
   std::unique_ptr<HostPort> port =
       options.kind == WireKind::kUnix  ? OpenUnixPort(options.local, options.remote)
       : options.kind == WireKind::kTap ? OpenTapPort(options.local)
                                        : OpenEthernetPort(options.local);
-  const std::size_t needed = golden::ttp::kHeaderBytes - kEthernetHeaderBytes + payload_bytes;
+  const std::size_t needed =
+      golden::ttp::kHeaderBytes - golden::ttp::kEthernetHeaderBytes + payload_bytes;
   if (needed > port->Mtu().value_or(needed)) {
     throw BadInput(fmt::format("the MTU of {} is {}, and payloads of {} bytes need {}",
                                options.local, *port->Mtu(), payload_bytes, needed));

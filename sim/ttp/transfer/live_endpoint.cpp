@@ -13,6 +13,7 @@
 #include "sim/support/interrupt.h"
 #include "sim/support/statistics.h"
 #include "sim/support/wave_file.h"
+#include "verif/golden/ttp/intake.h"
 #include "verif/golden/ttp/registers.h"
 
 namespace d1::sim {
@@ -38,19 +39,9 @@ constexpr std::uint64_t kGraceCycles = 2048;
 // The frame's fields, if the engine would hand it to a link.
 std::optional<ttp::Frame> LinkFrame(const WireFrame& wire_frame, std::uint32_t node) {
   const ttp::Bytes& bytes = wire_frame.bytes;
-  std::optional<ttp::Frame> frame = ttp::Decode(bytes);
-  if (!frame || wire_frame.bad_fcs || bytes.size() < ttp::kMinFrameBytes ||
-      bytes.size() > ttp::kMaxFrameBytes || frame->destination != node ||
-      frame->channel >= ttp::kChannels || Get(bytes, ttp::field::kDestinationOui) != ttp::kOui ||
-      Get(bytes, ttp::field::kSourceOui) != ttp::kOui) {
-    return std::nullopt;
-  }
-  const std::size_t size = frame->payload.size();
-  const bool fits =
-      frame->opcode == ttp::Opcode::kPayload
-          ? size != 0 && bytes.size() == std::max(ttp::kMinFrameBytes, ttp::kHeaderBytes + size)
-          : size == 0;
-  return fits ? frame : std::nullopt;
+  const bool addressed = bytes.size() >= ttp::kMinFrameBytes && ttp::IsAddressedTo(bytes, node);
+  const bool sound = ttp::Classify(wire_frame, {.addressed = addressed}) < ttp::Counter::kBadFcs;
+  return sound ? ttp::Decode(bytes) : std::nullopt;
 }
 
 void AddCounters(Rig& rig, Statistics* statistics) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <gtest/gtest.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,14 +66,16 @@ void Process::Signal(int signal) const { kill(pid_, signal); }
 
 ProcessResult Process::Wait() {
   int status = 0;
-  if (!Eventually([&] { return waitpid(pid_, &status, WNOHANG) == pid_; })) {
+  rusage usage{};
+  if (!Eventually([&] { return wait4(pid_, &status, WNOHANG, &usage) == pid_; })) {
     Signal(SIGKILL);
     waitpid(pid_, &status, 0);
   }
   pid_ = 0;
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
           .out = reads_out_ ? sim::ReadFile(out_path_) : "",
-          .err = sim::ReadFile(err_path_)};
+          .err = sim::ReadFile(err_path_),
+          .peak_kib = usage.ru_maxrss};
 }
 
 std::string ReadArtifact(const std::string& name) { return sim::ReadFile(ArtifactDir() / name); }

@@ -13,6 +13,7 @@ struct ProcessResult {
   int status = 0;  // The exit status, or minus the signal that killed it.
   std::string out;
   std::string err;
+  long peak_kib = 0;  // Of resident memory, in it or in any child that it waited for.
 };
 
 class Process {

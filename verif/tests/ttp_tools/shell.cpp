@@ -20,9 +20,10 @@ Job::Job(const std::string& script)
                name_ + ".out") {}
 
 ProcessResult Job::Wait() {
-  const int status = process_.Wait().status;
-  return {
-      .status = status, .out = ReadArtifact(name_ + ".out"), .err = ReadArtifact(name_ + ".err")};
+  ProcessResult result = process_.Wait();
+  result.out = ReadArtifact(name_ + ".out");
+  result.err = ReadArtifact(name_ + ".err");
+  return result;
 }
 
 testing::AssertionResult Ended(const ProcessResult& result, int status, const std::string& text) {

@@ -122,6 +122,22 @@ TEST_F(TtpFile, ArrivesWholeAtEachSize) {
   EXPECT_FALSE(fs::exists("a") || fs::exists("b"));
 }
 
+TEST_F(TtpFile, OfAnySizeTakesTheSameMemory) {
+  const auto peaks = [](const std::string& size) {
+    Shell("head -c " + size + " /dev/zero >in");
+    Job receiver(kPatientRecv + "-o out");
+    const ProcessResult sent = Shell(kPatientSend + "in");
+    const ProcessResult received = receiver.Wait();
+    EXPECT_TRUE(Ended(sent, 0) && Ended(received, 0) && Ended(Shell("cmp in out"), 0));
+    return std::pair(sent.peak_kib, received.peak_kib);
+  };
+  const auto small = peaks("1M");
+  const auto large = peaks("12M");
+  EXPECT_GT(small.first, 1024);
+  EXPECT_LT(large.first, small.first + 2048);
+  EXPECT_LT(large.second, small.second + 2048);
+}
+
 TEST_F(TtpFile, CrossesTheIdWrapInLargePayloadsBetweenUnlikeEnds) {
   Move(40'000, "--config d1 --vc 2 --payload-bytes 4096 --start-id 0xfffffffa --stats send.json",
        "--config fpga --engine rtl --stats recv.json");
@@ -279,13 +295,18 @@ TEST_F(TtpRecv, EndsIn124OnSilenceAndIn130OnCtrlC) {
 }
 
 TEST_F(TtpRecv, EndsIn124WhenItsPeerFallsSilent) {
-  Peer peer(1);
-  Job receiver(kRecv + "-o out --timeout 0.5");
-  // These do not wait for an answer, which a busy host might not give in time.
-  Shell("for i in $(seq 500); do [ -S b ] && break; sleep 0.01; done");
-  peer.Send({.tx_id = 100});
-  peer.Send({.opcode = Opcode::kPayload, .tx_id = 101}, "part");
-  EXPECT_TRUE(Ended(receiver.Wait(), 124));
+  // On a busy host the time may run out before the link opens; then it gets more.
+  ProcessResult result;
+  for (int seconds = 1; seconds <= 64; seconds *= 4) {
+    Peer peer(1);
+    Job receiver(kRecv + "-o out --timeout " + std::to_string(seconds));
+    Shell("for i in $(seq 500); do [ -S b ] && break; sleep 0.01; done");
+    peer.Send({.tx_id = 100});
+    peer.Send({.opcode = Opcode::kPayload, .tx_id = 101}, "part");
+    result = receiver.Wait();
+    if (!Ended(result, 124, "no sender opened a link")) break;
+  }
+  EXPECT_TRUE(Ended(result, 124, "sent no data or CLOSE"));
   ExpectTheOldFile();
 }
 
