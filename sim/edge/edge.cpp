@@ -11,6 +11,7 @@
 #include "sim/edge/edge_rig.h"
 #include "sim/support/error.h"
 #include "sim/support/statistics.h"
+#include "verif/golden/mesh/address.h"
 
 namespace d1::sim {
 namespace {
@@ -21,6 +22,9 @@ constexpr std::uint64_t kSettleCycles = 64;
 constexpr NetworkTimers kUnwiredTimers = {.retry = 64, .silence = 256};
 // A chip whose program has ended stays until its peers have been silent for this many retries.
 constexpr std::uint64_t kLingerRetries = 10;
+
+// A program runs if it has not been seen to wait for this long.
+constexpr std::uint64_t kWaitCycles = 4096;
 
 // A sign of life is an ACK on a channel that does not exist, which every endpoint drops.
 constexpr unsigned kSignChannel = golden::ttp::kChannels;
@@ -42,7 +46,7 @@ struct Edge::State {
   std::uint64_t frame_tick = 0;     // When the last frame of any kind came.
   std::uint64_t signed_tick = 0;    // When this chip last gave signs.
   std::uint64_t runs_tick = 0;      // When this chip's program was last known not to wait.
-  std::uint64_t cycles_since_wait = 0;
+  std::uint64_t cycles_since_wait = kWaitCycles;
   std::optional<std::uint64_t> exit_tick{};
 
   [[nodiscard]] NetworkTimers Timers() const {
@@ -53,16 +57,23 @@ struct Edge::State {
   [[nodiscard]] bool Settled() const {
     return !rig || (activity.quiet_cycles() >= kSettleCycles && !rig->memory().working());
   }
+  [[nodiscard]] std::uint64_t LastActiveTick() const {
+    return std::max(runs_tick, activity.progress_tick());
+  }
   // What is in flight first gets its own outcome, unless the program does nothing but repeat it.
   [[nodiscard]] bool WaitedInVain() const {
     const bool in_flight = activity.unacknowledged() || (activity.busy() && !activity.polls());
-    return Since(std::max({runs_tick, sign_tick, activity.heard_tick()})) >=
+    return Since(std::max(LastActiveTick(), sign_tick)) >=
            (in_flight ? 3 : 1) * std::uint64_t{Timers().silence};
   }
   [[nodiscard]] std::string SilenceText() const {
-    if (options.wire.kind == WireKind::kNone) return "no other chip shows a sign of life";
-    return fmt::format("no other chip has shown a sign of life for {} s (--timeout)",
-                       options.timeout_seconds);
+    const std::optional<std::uint64_t> refused = activity.refused_address();
+    const std::string what = refused
+                                 ? fmt::format("chip {} has kept refusing {:#x}",
+                                               golden::ChipOf(*refused), golden::OffsetOf(*refused))
+                                 : "no other chip has shown a sign of life";
+    if (options.wire.kind == WireKind::kNone) return what + " for too long";
+    return fmt::format("{} for {} s (--timeout)", what, options.timeout_seconds);
   }
 
   const golden::Link& Clock(const golden::Link& in, bool tick) {
@@ -100,22 +111,20 @@ struct Edge::State {
   // A chip gives signs only if it runs or gets data, so chips that all wait for each other fall
   // silent.
   void OnTick() {
-    constexpr std::uint64_t kWaitCycles = 4096;  // Longer than between two WaitForProgress.
     if (exit_tick) return;
-    if (const auto& link = activity.dead_stream()) {
-      throw Error(ExitStatus::kNoProgress,
-                  fmt::format("the program goes on sending to chip {} on channel {}, which has "
-                              "timed out twice",
-                              link->first, link->second));
+    const bool waits = cycles_since_wait < kWaitCycles;
+    if (!waits) runs_tick = activity.ticks();
+    if (const auto link = activity.TakeDeadStream(); link && waits) {
+      throw Error(
+          ExitStatus::kNoProgress,
+          fmt::format(
+              "the program goes on sending to chip {} on channel {}, which has timed out twice",
+              link->first, link->second));
     }
     if (activity.polls() && WaitedInVain()) {
-      throw Error(ExitStatus::kNoProgress,
-                  "the program waits for the mailbox or for room, and " + SilenceText());
+      throw Error(ExitStatus::kNoProgress, "the program only polls, and " + SilenceText());
     }
-    if (!activity.polls() && cycles_since_wait >= kWaitCycles) runs_tick = activity.ticks();
-    if (Since(signed_tick) < 2 * Timers().retry ||
-        std::max(runs_tick, activity.heard_tick()) <= signed_tick)
-      return;
+    if (Since(signed_tick) < 2 * Timers().retry || LastActiveTick() <= signed_tick) return;
     signed_tick = activity.ticks();
     for (const std::uint32_t peer : peers) {
       options.network->Send(
@@ -152,8 +161,6 @@ const golden::Link& Edge::Step(const golden::Link& in) {
   return out;
 }
 
-bool Edge::busy() const { return state_->activity.busy(); }
-
 bool Edge::WaitForProgress() {
   State& state = *state_;
   // What the endpoint holds is acknowledged or given up in time, and so is a remote request.
@@ -163,18 +170,23 @@ bool Edge::WaitForProgress() {
   return (state.rig && state.rig->memory().working()) || !state.WaitedInVain();
 }
 
-void Edge::Rest() {
+void Edge::Rest(bool awaits_dma) {
   State& state = *state_;
-  if (state.options.network && state.activity.polls() && !busy() && state.rig->mac_rx().empty() &&
-      state.Since(state.activity.heard_tick()) > state.Timers().retry) {
-    state.Doze();
-  }
+  if (!state.options.network || !state.activity.polls()) return;
+  // A thread that polls in the midst of its work waits for that DMA too.
+  if (awaits_dma && !state.activity.refused_address()) return;
+  state.cycles_since_wait = 0;
+  const bool quiet = !state.activity.busy() && state.rig->mac_rx().empty();
+  if (quiet && state.Since(state.LastActiveTick()) > state.Timers().retry) state.Doze();
 }
+
+void Edge::NoteWork() { state_->runs_tick = state_->activity.ticks(); }
 
 std::string Edge::DescribeWait() const {
   const State& state = *state_;
   if (state.options.network && state.WaitedInVain()) return "the wire: " + state.SilenceText();
-  return busy() && state.Settled() ? "the edge: holds a request that waits for the mesh" : "";
+  if (!state.activity.busy() || !state.Settled()) return "";
+  return "the edge: holds a request that waits for the mesh";
 }
 
 bool Edge::Linger() {
@@ -185,7 +197,7 @@ bool Edge::Linger() {
     activity.TakeLostStream();  // The program had its event.
   }
   const bool gives_up =
-      state.Since(std::max(*state.exit_tick, activity.useful_tick())) >= state.Timers().silence;
+      state.Since(std::max(*state.exit_tick, activity.progress_tick())) >= state.Timers().silence;
   std::optional<EdgeActivity::LinkName> lost = activity.TakeLostStream();
   if (!lost && gives_up) lost = activity.UnacknowledgedStream();
   if (lost) {
@@ -203,16 +215,12 @@ bool Edge::Linger() {
   return true;
 }
 
-std::uint64_t Edge::external_bytes_read() const {
-  return state_->rig ? state_->rig->memory().bytes_read() : 0;
-}
-
 std::uint64_t Edge::external_bytes_written() const {
   return state_->rig ? state_->rig->memory().bytes_written() : 0;
 }
 
 void Edge::AddStatistics(Statistics* statistics) const {
-  statistics->SetCount("ext_bytes_read", external_bytes_read());
+  statistics->SetCount("ext_bytes_read", state_->rig ? state_->rig->memory().bytes_read() : 0);
   statistics->SetCount("ext_bytes_written", external_bytes_written());
   if (!state_->options.network) return;
   state_->activity.AddStatistics(statistics);

@@ -41,17 +41,16 @@ class Edge {
   // booted: peers may use the mesh from then on. Throws lockstep::Mismatch, or an Error.
   const golden::Link& Step(const golden::Link& in);
 
-  // Whether a request, from this chip or another, is unanswered.
-  [[nodiscard]] bool busy() const;
-
   // For when no thread can go on unless a flit comes. Returns false if time alone brings none:
   // memory and timers have no work, and there is no wire, or it has long been silent. Otherwise go
   // on stepping, and call it again every few hundred cycles or so; it sleeps for a moment if only a
   // frame can help.
   bool WaitForProgress();
-  // For when every thread is asleep, if only until a timer; call it every few hundred cycles. It
-  // sleeps for a moment if the program just polls MAILBOX or ROOM on a quiet wire.
-  void Rest();
+  // A program that polls the edge counts as waiting only while it keeps resting, and shows no other
+  // work. Look at it every few hundred cycles. Rest is for when every thread is asleep, if only
+  // until a timer, and sleeps for a moment on a quiet wire.
+  void Rest(bool awaits_dma = false);
+  void NoteWork();
   // A line for the report of a hang, or nothing.
   [[nodiscard]] std::string DescribeWait() const;
 
@@ -60,7 +59,6 @@ class Edge {
   // an Error with status kNoProgress if data that the endpoint took never reached its peer.
   bool Linger();
 
-  [[nodiscard]] std::uint64_t external_bytes_read() const;
   [[nodiscard]] std::uint64_t external_bytes_written() const;
   // Adds the figures whose names begin with `ext_`, `remote_` and `wire_`.
   void AddStatistics(Statistics* statistics) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/support/statistics.h"
+#include "verif/golden/edge/remote_message.h"
 #include "verif/golden/edge/service.h"
 
 namespace d1::sim {
@@ -11,7 +12,8 @@ namespace {
 using golden::FlitClass;
 using golden::edge::IsPlain;
 
-// Vain reads of MAILBOX or ROOM that come closer together than this are a program that waits.
+// Refusals, and vain reads of MAILBOX or ROOM, that come closer together than this are a program
+// that waits.
 constexpr std::uint64_t kPollCycles = 10'000;
 
 }  // namespace
@@ -32,9 +34,8 @@ void EdgeActivity::Step(const lockstep::edge::Record& record) {
       ++requests_sent_;
     }
   }
-  if (engine.receive.beat) {
-    heard_tick_ = ticks_;
-    mailbox_full_ |= IsPlain(engine.payload.channel, carries_);
+  if (const auto& beat = engine.receive.beat) {
+    if (!std::exchange(inside_payload_, !beat->last)) TakePayload(engine.payload, *beat);
   }
   if (engine.status) TakeStatus(*engine.status);
 
@@ -55,6 +56,8 @@ void EdgeActivity::TakeFlitIn(const golden::Link& in, unsigned send_room) {
     return;
   }
   ++asked_;
+  if (in.flit_class == FlitClass::kOutbound) outbound_address_ = header.address;
+  if (golden::RegionOf(header.address) == golden::Region::kExternal) progress_tick_ = ticks_;
   const bool lacks_room = (~send_room & golden::edge::PlainChannels(carries_)) != 0;
   if (header.address == golden::edge::kRoom && lacks_room) polls_until_ = cycle_ + kPollCycles;
   if (header.address != golden::edge::kMailbox) return;
@@ -71,7 +74,23 @@ void EdgeActivity::TakeFlitOut(const golden::Link& out) {
   } else {
     ++serving_;
     ++requests_served_;
-    useful_tick_ = ticks_;
+    progress_tick_ = ticks_;
+  }
+}
+
+void EdgeActivity::TakePayload(const golden::ttp::Payload& sideband,
+                               const golden::ttp::Beat& first) {
+  constexpr unsigned kOutcomeByte = 2;
+  const bool plain = IsPlain(sideband.channel, carries_);
+  if (!plain && sideband.channel == golden::edge::kRequestChannel) return;
+  mailbox_full_ |= plain;
+  refused_address_.reset();
+  if (plain ||
+      static_cast<golden::Outcome>(first.data[kOutcomeByte]) != golden::Outcome::kRefused) {
+    progress_tick_ = ticks_;
+  } else {
+    refused_address_ = outbound_address_;
+    polls_until_ = cycle_ + kPollCycles;
   }
 }
 
@@ -79,9 +98,8 @@ void EdgeActivity::TakeStatus(const golden::ttp::Status& status) {
   const auto link = unacknowledged_.find({status.peer, status.channel});
   if (link == unacknowledged_.end()) return;
   const bool plain = IsPlain(status.channel, carries_);
-  if (!status.error && status.value != 0) {
-    heard_tick_ = ticks_;
-    if (plain) useful_tick_ = ticks_;
+  if (plain && !status.error && status.value != 0) {
+    progress_tick_ = ticks_;
     timed_out_.erase(link->first);
   }
   if (plain && status.kind == golden::ttp::StatusKind::kTimedOut &&

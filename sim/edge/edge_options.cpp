@@ -6,7 +6,6 @@
 
 #include "sim/support/command_line.h"
 #include "sim/support/error.h"
-#include "sim/ttp/live/parse_real.h"
 #include "verif/golden/mesh/address.h"
 
 namespace d1::sim {
@@ -41,26 +40,16 @@ AddressRange ParseFaultRange(std::string_view text) {
       "--ext-fault must be A:B, two addresses with A no higher than B, not '{}'", text));
 }
 
-void AddCount(CommandLine& command_line, const char* name, const char* help, std::uint64_t max,
-              std::uint64_t* target) {
-  command_line.Custom(name, "N", help, [=](const std::string& text) {
-    *target = ParseNumber(text).value_or(0);
-    if (*target >= 1 && *target <= max) return;
-    throw BadInput(
-        fmt::format("--{} must be a whole number from 1 to {}, not '{}'", name, max, text));
-  });
-}
-
 }  // namespace
 
 void AddExternalMemoryOptions(CommandLine& command_line, ExternalMemoryOptions* options) {
   command_line.Custom(
       "ext-size", "BYTES", "the size of external memory, with K, M or G if you like (4G)",
       [options](const std::string& text) { options->bytes = ParseExternalSize(text); });
-  AddCount(command_line, "ext-latency", "its latency in cycles (100)", 1'000'000,
-           &options->latency);
-  AddCount(command_line, "ext-bandwidth", "its bytes a cycle, reads and writes together (32)", 1024,
-           &options->bytes_per_cycle);
+  command_line.Number("ext-latency", "its latency in cycles (100)", 1, 1'000'000,
+                      [options](std::uint64_t cycles) { options->latency = cycles; });
+  command_line.Number("ext-bandwidth", "its bytes a cycle, reads and writes together (32)", 1, 1024,
+                      [options](std::uint64_t bytes) { options->bytes_per_cycle = bytes; });
   command_line.Custom(
       "ext-fault", "A:B", "make it answer addresses A to B with an error",
       [options](const std::string& text) { options->fault = ParseFaultRange(text); });
@@ -68,16 +57,11 @@ void AddExternalMemoryOptions(CommandLine& command_line, ExternalMemoryOptions* 
 
 void AddChipOptions(CommandLine& command_line, EdgeOptions* options) {
   AddWireOptions(command_line, &options->wire);
-  command_line.Custom("timeout", "S", "give up on a peer that is silent for S seconds (60)",
-                      [options](const std::string& text) {
-                        const std::optional<double> seconds = ParseReal(text, 0.1, 86'400);
-                        if (!seconds) {
-                          throw BadInput(fmt::format(
-                              "--timeout must be from 0.1 to 86400 seconds, not '{}'", text));
-                        }
-                        options->timeout_seconds = *seconds;
-                        options->wire.needs_wire = "--timeout";
-                      });
+  command_line.Real("timeout", "S", "give up on a peer that is silent for S seconds (60)", 0.1,
+                    86'400, [options](double seconds) {
+                      options->timeout_seconds = seconds;
+                      options->wire.needs_wire = "--timeout";
+                    });
 }
 
 void CheckEdgeOptions(const EdgeOptions& options, bool runs_rtl) {

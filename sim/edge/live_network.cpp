@@ -65,7 +65,6 @@ class LiveNetwork final : public Network {
   }
 
  private:
-  static constexpr std::size_t kDefaultPayloadBytes = 1024;
   static constexpr std::uint32_t kRetryTicks = 100;
   static constexpr std::uint32_t kMostRetries = 0xffff;
   static constexpr unsigned kCyclesPerLook = 16;  // A look costs a system call.

@@ -58,16 +58,6 @@ MeshSize ParseMesh(std::string_view text) {
   return {.width = sides->first, .height = sides->second};
 }
 
-unsigned ParseHostThreads(std::string_view text) {
-  constexpr std::uint64_t kMost = 1024;
-  const std::uint64_t threads = ParseNumber(text).value_or(0);
-  if (threads == 0 || threads > kMost) {
-    throw BadInput(
-        fmt::format("--host-threads must be a whole number from 1 to {}, not '{}'", kMost, text));
-  }
-  return threads;
-}
-
 }  // namespace
 
 Position ParsePosition(std::string_view text, std::string_view context) {
@@ -114,9 +104,9 @@ void AddMeshOptions(CommandLine& command_line, MachineOptions* options) {
   command_line.Custom(
       "watch", "X,Y", "the node of --waves and --itrace (0,0)",
       [options](const std::string& text) { options->watched = ParsePosition(text, "--watch"); });
-  command_line.Custom(
-      "host-threads", "N", "share the nodes among this many threads (one for each core)",
-      [options](const std::string& text) { options->host_threads = ParseHostThreads(text); });
+  command_line.Number("host-threads", "share the nodes among this many threads (one for each core)",
+                      1, 1024,
+                      [options](std::uint64_t threads) { options->host_threads = threads; });
   command_line.Text("trace", "F.json", "write a timeline that Perfetto opens",
                     &options->trace_path);
   AddExternalMemoryOptions(command_line, &options->edge.memory);

@@ -63,7 +63,8 @@ struct MachineOptions {
   [[nodiscard]] std::vector<std::string> Files() const {
     return {stats_path,          waves_path,
             itrace_path,         trace_path,
-            edge.wire.pcap_path, edge.wire.kind == WireKind::kUnix ? edge.wire.local : ""};
+            edge.wire.pcap_path, edge.wire.kind == WireKind::kUnix ? edge.wire.local : "",
+            edge.wire.remote};
   }
 };
 

@@ -83,9 +83,7 @@ class RtlBackend final : public Backend {
 
   bool Advance() override {
     Tick();
-    if (cycle_ % kCyclesPerLookAtEdge == 0 && std::ranges::all_of(tiles_, &Tile::Resting)) {
-      edge_.Rest();
-    }
+    if (cycle_ % kCyclesPerLookAtEdge == 0) ShowWorkToEdge();
     return true;
   }
 
@@ -120,6 +118,26 @@ class RtlBackend final : public Backend {
   void AddEdgeStatistics(Statistics* statistics) const override { edge_.AddStatistics(statistics); }
 
  private:
+  // Polling the edge takes one thread and DMA. Anything more is work.
+  void ShowWorkToEdge() {
+    bool rests = true;
+    bool awaits_dma = false;
+    for (std::size_t node = 0; node < tiles_.size(); ++node) {
+      const NodeOutputs& outputs = tiles_[node].outputs();
+      if (outputs.mxu_busy || outputs.vector_busy) return edge_.NoteWork();
+      awaits_dma |= decoders_[node].in_flight().dma != 0;
+      for (unsigned thread = 0; thread < lockstep::kMaxThreads; ++thread) {
+        const lockstep::Activity activity = outputs.records.threads[thread].activity;
+        if (activity == lockstep::Activity::kStopped || activity == lockstep::Activity::kAsleep)
+          continue;
+        rests = false;
+        const std::size_t runner = node * lockstep::kMaxThreads + thread;
+        if (std::exchange(last_runner_, runner) != runner) edge_.NoteWork();
+      }
+    }
+    if (rests) edge_.Rest(awaits_dma);
+  }
+
   void Join() {
     const auto join = [&](std::size_t node, Side side, Position to, Side back) {
       const std::optional<std::size_t> neighbour = layout_.Find(to);
@@ -220,6 +238,7 @@ class RtlBackend final : public Backend {
   const MeshLayout& layout_;
   Edge edge_;
   LinkWire from_edge_;
+  std::size_t last_runner_ = 0;
   std::deque<Tile> tiles_;
   Tile* watched_ = nullptr;
   WorkerPool pool_;

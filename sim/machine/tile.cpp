@@ -130,14 +130,6 @@ void Tile::DumpWaves(std::uint64_t cycle) {
   model_->DumpWaves(cycle);
 }
 
-bool Tile::Resting() const {
-  return !outputs_.mxu_busy && !outputs_.vector_busy &&
-         std::ranges::all_of(outputs_.records.threads, [](const lockstep::ThreadRecord& thread) {
-           return thread.activity == lockstep::Activity::kStopped ||
-                  thread.activity == lockstep::Activity::kAsleep;
-         });
-}
-
 void Tile::TakeLinks() {
   static constexpr golden::Link kIdle;
   bool active = false;

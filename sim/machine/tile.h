@@ -54,8 +54,6 @@ class Tile {
 
   [[nodiscard]] std::uint64_t edges() const { return edges_; }
   [[nodiscard]] const NodeOutputs& outputs() const { return outputs_; }
-  // Whether no thread runs, and neither the MXU nor the vector unit is at work.
-  [[nodiscard]] bool Resting() const;
   // Whether the vector unit is at work, or the checker expects something.
   [[nodiscard]] bool Pending() const {
     return outputs_.vector_busy || (checker_ && checker_->Pending());

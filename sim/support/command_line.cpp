@@ -103,14 +103,33 @@ void CommandLine::Choice(const char* name, const std::vector<std::string>& choic
 
 void CommandLine::Number(const char* name, const char* help, std::uint64_t min, std::uint64_t max,
                          std::optional<std::uint64_t>* target) {
-  Custom(name, "N", help, [option = LongName(name), min, max, target](const std::string& value) {
-    const std::optional<std::uint64_t> number = ParseNumber(value);
-    if (!number || *number < min || *number > max) {
-      throw BadInput(fmt::format("{} must be a whole number from {} to {}, not '{}'", option, min,
-                                 max, value));
-    }
-    *target = number;
-  });
+  Number(name, help, min, max, [target](std::uint64_t number) { *target = number; });
+}
+
+void CommandLine::Number(const char* name, const char* help, std::uint64_t min, std::uint64_t max,
+                         std::function<void(std::uint64_t)> store) {
+  Custom(name, "N", help,
+         [option = LongName(name), min, max, store = std::move(store)](const std::string& value) {
+           const std::optional<std::uint64_t> number = ParseNumber(value);
+           if (!number || *number < min || *number > max) {
+             throw BadInput(fmt::format("{} must be a whole number from {} to {}, not '{}'", option,
+                                        min, max, value));
+           }
+           store(*number);
+         });
+}
+
+void CommandLine::Real(const char* name, const char* value_name, const char* help, double min,
+                       double max, std::function<void(double)> store) {
+  Custom(name, value_name, help,
+         [option = LongName(name), min, max, store = std::move(store)](const std::string& value) {
+           const std::optional<double> number = ParseReal(value, min, max);
+           if (!number) {
+             throw BadInput(
+                 fmt::format("{} must be from {} to {}, not '{}'", option, min, max, value));
+           }
+           store(*number);
+         });
 }
 
 void CommandLine::Custom(const char* name, const char* value_name, const char* help,
@@ -170,6 +189,13 @@ std::optional<std::uint64_t> ParseNumber(std::string_view text) {
   const auto [stop, error] = std::from_chars(text.begin(), text.end(), number, base);
   if (error != std::errc() || stop != text.end()) return std::nullopt;
   return number;
+}
+
+std::optional<double> ParseReal(std::string_view text, double min, double max) {
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error == std::errc() && stop == text.end() && value >= min && value <= max) return value;
+  return std::nullopt;
 }
 
 std::string ShellCommand(const std::vector<std::string>& words) {

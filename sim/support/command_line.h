@@ -36,6 +36,11 @@ class CommandLine {
   // A whole number from `min` to `max`.
   void Number(const char* name, const char* help, std::uint64_t min, std::uint64_t max,
               std::optional<std::uint64_t>* target);
+  void Number(const char* name, const char* help, std::uint64_t min, std::uint64_t max,
+              std::function<void(std::uint64_t)> store);
+  // A decimal number from `min` to `max`.
+  void Real(const char* name, const char* value_name, const char* help, double min, double max,
+            std::function<void(double)> store);
   // Hands the value to `parse`, which throws BadInput to refuse it.
   void Custom(const char* name, const char* value_name, const char* help,
               std::function<void(const std::string&)> parse);
@@ -54,6 +59,9 @@ class CommandLine {
 
 // A decimal or 0x-prefixed number with nothing around it.
 std::optional<std::uint64_t> ParseNumber(std::string_view text);
+
+// A decimal number from `min` to `max`, with nothing around it.
+std::optional<double> ParseReal(std::string_view text, double min, double max);
 
 // The words as a POSIX shell reads them back.
 std::string ShellCommand(const std::vector<std::string>& words);

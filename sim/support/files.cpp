@@ -25,21 +25,6 @@ std::string Cannot(std::string_view verb, const std::string& path, int error) {
   return fmt::format("cannot {} {}: {}", verb, path, std::generic_category().message(error));
 }
 
-// Returns 0 or the error number.
-int WriteAndClose(int descriptor, std::string_view contents) {
-  int error = 0;
-  while (!contents.empty() && error == 0) {
-    const ssize_t written = write(descriptor, contents.data(), contents.size());
-    if (written < 0) {
-      error = errno;
-    } else {
-      contents.remove_prefix(static_cast<std::size_t>(written));
-    }
-  }
-  if (close(descriptor) != 0 && error == 0) error = errno;
-  return error;
-}
-
 mode_t NewFileMode() {
   const mode_t mask = umask(0);
   umask(mask);
@@ -60,25 +45,9 @@ std::optional<int> StandardStream(const std::string& path) {
   return std::nullopt;
 }
 
-int OpenInPlace(const std::string& path) {
-  const std::optional<int> stream = StandardStream(path);
-  return stream ? dup(*stream) : creat(path.c_str(), DEFFILEMODE);
-}
-
-int WriteInPlace(const std::string& path, std::string_view contents) {
-  const int descriptor = OpenInPlace(path);
-  return descriptor < 0 ? errno : WriteAndClose(descriptor, contents);
-}
-
-int Replace(const fs::path& target, mode_t mode, std::string_view contents) {
-  std::string temporary = target.parent_path() / ".d1sim-XXXXXX";
-  const int descriptor = mkstemp(temporary.data());
-  if (descriptor < 0) return errno;
-  fchmod(descriptor, mode);  // Some file systems have no modes, and the result is no less whole.
-  int error = WriteAndClose(descriptor, contents);
-  if (error == 0 && rename(temporary.c_str(), target.c_str()) != 0) error = errno;
-  if (error != 0) unlink(temporary.c_str());
-  return error;
+// Beside the file that `path` leads to, for mkstemp.
+std::string TemporaryPattern(const std::string& path) {
+  return fs::path(LinkTarget(path)).parent_path() / ".d1sim-XXXXXX";
 }
 
 }  // namespace
@@ -118,7 +87,7 @@ void CheckOutputPath(const std::string& path) {
     refuse(errno);
   }
   // Only making a file shows that one can be made: root passes access() even in /proc.
-  std::string probe = fs::path(LinkTarget(path)).parent_path() / ".d1sim-XXXXXX";
+  std::string probe = TemporaryPattern(path);
   const int descriptor = mkstemp(probe.data());
   if (descriptor < 0) refuse(errno);
   close(descriptor);
@@ -137,21 +106,54 @@ void RequireDistinctFiles(const std::vector<std::string>& paths) {
   }
 }
 
-void ReplaceFile(const std::string& path, std::string_view contents) {
-  struct stat status{};
-  const bool exists = stat(path.c_str(), &status) == 0;
-  const mode_t mode = exists ? status.st_mode & ALLPERMS : NewFileMode();
-  const int error = exists && (!S_ISREG(status.st_mode) || StandardStream(path))
-                        ? WriteInPlace(path, contents)
-                        : Replace(LinkTarget(path), mode, contents);
-  if (error != 0) throw Error(ExitStatus::kWriteFailed, Cannot("write", path, error));
-}
-
 Stream OpenStream(const std::string& path) {
-  const int descriptor = OpenInPlace(path);
+  const std::optional<int> standard = StandardStream(path);
+  const int descriptor = standard ? dup(*standard) : creat(path.c_str(), DEFFILEMODE);
   Stream stream(descriptor < 0 ? nullptr : fdopen(descriptor, "w"), std::fclose);
   if (!stream) throw Error(ExitStatus::kWriteFailed, Cannot("write", path, errno));
   return stream;
+}
+
+PendingFile::PendingFile(std::string path) : path_(std::move(path)) {
+  struct stat status{};
+  const bool exists = stat(path_.c_str(), &status) == 0;
+  if (exists && (!S_ISREG(status.st_mode) || StandardStream(path_))) {
+    stream_ = OpenStream(path_);
+    return;
+  }
+  temporary_ = TemporaryPattern(path_);
+  const int descriptor = mkstemp(temporary_.data());
+  Require(descriptor >= 0);
+  // Some file systems have no modes, and the result is no less whole.
+  fchmod(descriptor, exists ? status.st_mode & ALLPERMS : NewFileMode());
+  stream_.reset(fdopen(descriptor, "w"));
+  Require(stream_ != nullptr);
+}
+
+PendingFile::~PendingFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void PendingFile::Append(std::string_view bytes) {
+  Require(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size() &&
+          std::fflush(stream_.get()) == 0);
+}
+
+void PendingFile::Commit() {
+  Require(std::fclose(stream_.release()) == 0);
+  if (temporary_.empty()) return;
+  Require(std::rename(temporary_.c_str(), LinkTarget(path_).c_str()) == 0);
+  temporary_.clear();
+}
+
+void PendingFile::Require(bool succeeded) const {
+  if (!succeeded) throw Error(ExitStatus::kWriteFailed, Cannot("write", path_, errno));
+}
+
+void ReplaceFile(const std::string& path, std::string_view contents) {
+  PendingFile file(path);
+  file.Append(contents);
+  file.Commit();
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) { CheckOutputPath(path_); }

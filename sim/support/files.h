@@ -24,14 +24,35 @@ void CheckOutputPath(const std::string& path);
 // Empty paths are ignored.
 void RequireDistinctFiles(const std::vector<std::string>& paths);
 
-// Replaces the file in one step; through a symbolic link, its target. A device, a pipe or standard
-// output is written in place. On failure the old file stays, and the Error has status kWriteFailed.
-void ReplaceFile(const std::string& path, std::string_view contents);
-
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // Empties a file that is to grow during the run. Throws an Error with status kWriteFailed.
 Stream OpenStream(const std::string& path);
+
+// A result that grows beside its path under a hidden name. A device, a pipe or standard output is
+// written in place instead. Failures are Errors with status kWriteFailed.
+class PendingFile {
+ public:
+  explicit PendingFile(std::string path);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  // Without Commit, leaves the old file and nothing else.
+  ~PendingFile();
+
+  void Append(std::string_view bytes);
+  // Replaces the file in one step; through a symbolic link, its target.
+  void Commit();
+
+ private:
+  void Require(bool succeeded) const;
+
+  std::string path_;
+  std::string temporary_;
+  Stream stream_{nullptr, std::fclose};
+};
+
+// A PendingFile of these contents, committed.
+void ReplaceFile(const std::string& path, std::string_view contents);
 
 // A result file. Make it before the run, which checks the path, and commit it afterwards.
 class OutputFile {

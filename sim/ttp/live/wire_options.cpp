@@ -7,7 +7,6 @@
 
 #include "sim/support/command_line.h"
 #include "sim/support/error.h"
-#include "sim/ttp/live/parse_real.h"
 
 namespace d1::sim {
 namespace {
@@ -72,17 +71,11 @@ void AddWireOptions(CommandLine& command_line, WireOptions* options) {
   add_chance("wire-duplicate", "deliver this share twice", &faults.duplication);
   add_chance("wire-reorder", "hold this share back for up to 5 ms", &faults.reordering);
   add_chance("wire-corrupt", "give this share a flipped bit and a bad FCS", &faults.corruption);
-  command_line.Custom(
-      "wire-delay", "MS", "delay every frame by this many milliseconds each way",
-      [options](const std::string& text) {
-        const std::optional<double> delay = ParseReal(text, 0, kMaxDelayMilliseconds);
-        if (!delay) {
-          throw BadInput(fmt::format("--wire-delay must be from 0 to {} milliseconds, not '{}'",
-                                     kMaxDelayMilliseconds, text));
-        }
-        options->needs_wire = "--wire-delay";
-        options->faults.delay = static_cast<std::uint64_t>(*delay * 1000);
-      });
+  command_line.Real("wire-delay", "MS", "delay every frame by this many milliseconds each way", 0,
+                    kMaxDelayMilliseconds, [options](double delay) {
+                      options->needs_wire = "--wire-delay";
+                      options->faults.delay = static_cast<std::uint64_t>(delay * 1000);
+                    });
   command_line.Number("wire-seed", "decides which frames those faults strike (1)", 0,
                       std::numeric_limits<std::uint64_t>::max(), &options->seed);
 }

@@ -11,6 +11,8 @@ namespace d1::sim {
 
 class CommandLine;
 
+inline constexpr std::uint64_t kDefaultPayloadBytes = 1024;  // The engine's, after reset.
+
 enum class WireKind : std::uint8_t { kNone, kUnix, kTap, kEthernet };
 
 struct WireOptions {

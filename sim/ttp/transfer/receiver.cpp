@@ -34,7 +34,7 @@ void Receiver::ReceiveUntilClosed(LiveEndpoint& endpoint) {
   for (;;) {
     endpoint.Advance();
     while (const auto payload = endpoint.ports().receive.Pop()) {
-      output_.Append(payload->bytes);
+      output_.Append({reinterpret_cast<const char*>(payload->bytes.data()), payload->bytes.size()});
       received_ += payload->bytes.size();
       endpoint.ExpectProgressWithin(options_.timeout);
     }

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <unordered_map>
 
+#include "sim/support/files.h"
 #include "sim/ttp/transfer/live_endpoint.h"
-#include "sim/ttp/transfer/pending_file.h"
 
 namespace d1::sim {
 

@@ -13,8 +13,7 @@ namespace d1::sim {
 
 using Seconds = std::chrono::duration<double>;
 
-// With the window, these suit Tesla's module, which has room for 4,000 B.
-inline constexpr std::uint64_t kDefaultPayloadBytes = 1024;
+// With kDefaultPayloadBytes, this suits Tesla's module, which has room for 4,000 B.
 inline constexpr std::uint64_t kDefaultWindow = 16;
 
 struct TransferOptions {

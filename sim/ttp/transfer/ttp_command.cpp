@@ -8,7 +8,6 @@
 #include "sim/support/command_line.h"
 #include "sim/support/error.h"
 #include "sim/support/files.h"
-#include "sim/ttp/live/parse_real.h"
 #include "sim/ttp/transfer/receiver.h"
 #include "sim/ttp/transfer/sender.h"
 
@@ -18,27 +17,17 @@ namespace {
 constexpr const char* kSendUsage = "d1sim ttp send FILE --node N --peer M --wire WIRE [options]";
 constexpr const char* kRecvUsage = "d1sim ttp recv -o FILE --node N --wire WIRE [options]";
 constexpr std::uint64_t kMaxWindow = 1023;
+constexpr double kMaxSeconds = 1e6;
 
-void AddSeconds(CommandLine& command_line, const char* name, const char* help, double min,
-                Seconds* target) {
-  constexpr double kMax = 1e6;
-  command_line.Custom(name, "S", help, [=](const std::string& text) {
-    const std::optional<double> seconds = ParseReal(text, min, kMax);
-    if (!seconds) {
-      throw BadInput(
-          fmt::format("--{} must be from {} to {} seconds, not '{}'", name, min, kMax, text));
-    }
-    *target = Seconds(*seconds);
-  });
-}
-
-// Adds the options that both commands have. Returns false after --help.
+// Adds the options that both commands have. `dash` is the file that "-" stands for. Returns false
+// after --help.
 bool ParseTransfer(CommandLine& command_line, const std::vector<std::string>& args,
-                   TransferOptions* options) {
+                   const char* dash, TransferOptions* options) {
   MachineOptions& machine = options->machine;
   std::string engine;
-  AddSeconds(command_line, "timeout", "stop with status 124 after so long without progress (30)",
-             0.001, &options->timeout);
+  command_line.Real("timeout", "S", "stop with status 124 after so long without progress (30)",
+                    0.001, kMaxSeconds,
+                    [options](double seconds) { options->timeout = Seconds(seconds); });
   command_line.Number("start-id", "the link's first ID; random by default", 0,
                       std::numeric_limits<std::uint32_t>::max(), &options->start_id);
   AddWireOptions(command_line, &options->wire);
@@ -55,7 +44,7 @@ bool ParseTransfer(CommandLine& command_line, const std::vector<std::string>& ar
   wire.Check();
   if (options->peer == wire.node) throw BadInput("--peer and --node must differ");
   const bool sockets = wire.kind == WireKind::kUnix;
-  RequireDistinctFiles({options->path == "-" ? "" : options->path, wire.pcap_path,
+  RequireDistinctFiles({options->path == "-" ? dash : options->path, wire.pcap_path,
                         machine.stats_path, machine.waves_path, sockets ? wire.local : "",
                         wire.remote});
   if (!machine.stats_path.empty()) CheckOutputPath(machine.stats_path);
@@ -76,7 +65,7 @@ void SendFile(const std::vector<std::string>& args) {
                       golden::ttp::kMaxPayloadBytes, &options.payload_bytes);
   command_line.Number("window", "frames that may wait for acknowledgement (16)", 1, kMaxWindow,
                       &options.window);
-  if (!ParseTransfer(command_line, args, &options)) return;
+  if (!ParseTransfer(command_line, args, "/dev/stdin", &options)) return;
   if (!options.peer) throw BadInput("--peer is missing");
   options.payload_bytes = options.payload_bytes.value_or(kDefaultPayloadBytes);
   Sender sender(options);
@@ -93,9 +82,11 @@ void ReceiveFile(const std::vector<std::string>& args) {
   command_line.Number("peer", "listen to this node only", 0, golden::ttp::kMaxNode, &options.peer);
   command_line.Number("vc", "listen on this virtual channel only", 0, golden::ttp::kChannels - 1,
                       &options.channel);
-  AddSeconds(command_line, "linger", "answer a repeated CLOSE until none comes for so long (1.5)",
-             0, &options.linger);
-  if (!ParseTransfer(command_line, args, &options)) return;
+  command_line.Real("linger", "S", "answer a repeated CLOSE until none comes for so long (1.5)", 0,
+                    kMaxSeconds, [&](double seconds) { options.linger = Seconds(seconds); });
+  if (!ParseTransfer(command_line, args, "/dev/stdout", &options)) return;
+  if (options.path == "-") options.path = "/dev/stdout";
+  CheckOutputPath(options.path);
   Receiver receiver(options);
   LiveEndpoint::Run(options, receiver);
 }

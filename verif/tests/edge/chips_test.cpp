@@ -151,6 +151,17 @@ class PairedEdges : public testing::Test {
   static constexpr std::uint64_t kRetries = 12;
   static constexpr std::uint64_t kSilenceCycles = kRetries * 768;
 
+  // The program does this and sleeps for a moment, for ever.
+  static void ExpectStop(WholeEdge& chip, const char* why, const std::function<void()>& turn) {
+    const auto for_ever = [&] {
+      for (; chip.cycles() < 10 * kSilenceCycles; chip.Run(200)) {
+        turn();
+        chip.edge.Rest();
+      }
+    };
+    EXPECT_THAT(for_ever, ThrowsMessage<sim::Error>(HasSubstr(why)));
+  }
+
   static void RunPair(const Script& first, const Script& second,
                       const sim::WireFaults& faults = {}) {
     sim::ChipPair pair(faults, Seed(), kRetries);
@@ -210,32 +221,53 @@ TEST_F(PairedEdges, AStreamThatIsNeverTakenFailsTheRunAtItsEnd) {
 }
 
 TEST_F(PairedEdges, AProgramThatPollsOrStreamsForEverIsStopped) {
-  const auto expect_stop = [](const std::function<void()>& repeated, const char* why) {
-    const auto for_ever = [&] {
-      for (unsigned i = 0; i < 20'000; ++i) repeated();
-    };
-    EXPECT_THAT(for_ever, ThrowsMessage<sim::Error>(HasSubstr(why)));
-  };
   RunPair(
-      [&](WholeEdge& chip) {
-        expect_stop([&] { chip.Read(golden::edge::kMailbox, 4); }, "waits for the mailbox");
+      [](WholeEdge& chip) {
+        ExpectStop(chip, "only polls", [&] { chip.Read(golden::edge::kMailbox, 4); });
       },
-      [&](WholeEdge& chip) {
-        expect_stop([&] { chip.Write(OnChip(3, kStreamPort), Noise(512)); }, "timed out twice");
+      [](WholeEdge& chip) {
+        ExpectStop(chip, "timed out twice",
+                   [&] { chip.SleepOn(chip.StartWrite(OnChip(3, kStreamPort), Noise(512))); });
       });
+}
+
+TEST_F(PairedEdges, AProgramThatWorksWhileItPollsIsNotStopped) {
+  const auto poll_and = [](WholeEdge& chip, const std::function<void()>& work) {
+    for (unsigned turn = 1; chip.cycles() < 2 * kSilenceCycles; ++turn) {
+      chip.Read(golden::edge::kMailbox, 4);
+      chip.Run(200);
+      if (turn % 20 == 0) work();
+      chip.edge.Rest();
+    }
+  };
+  RunPair([&](WholeEdge& chip) { EXPECT_NO_THROW(poll_and(chip, [&] { chip.edge.NoteWork(); })); },
+          [&](WholeEdge& chip) {
+            EXPECT_NO_THROW(poll_and(chip, [&] { chip.Read(golden::kExternalBase, 4); }));
+            EXPECT_NO_THROW(chip.RunUntil([&] {
+              chip.edge.Rest(/*awaits_dma=*/true);
+              return chip.Get(golden::edge::kMailbox - golden::kDeviceBase) == 0 &&
+                     chip.cycles() > 4 * kSilenceCycles;
+            }));
+          });
+}
+
+TEST_F(PairedEdges, TwoChipsThatKeepRefusingEachOtherAreStopped) {
+  const Script asker = [](WholeEdge& chip) {
+    const std::uint32_t peer = 3 - chip.Get(golden::ttp::reg::kNode);
+    ExpectStop(chip, "has kept refusing 0x8000000000",
+               [&] { chip.Read(OnChip(peer, kFirstNode), 1); });
+    chip.Exit();  // It goes on refusing, until the other has stopped too.
+  };
+  RunPair(asker, asker);
 }
 
 TEST_F(PairedEdges, TwoChipsThatWaitForRoomToSendToEachOtherAreStopped) {
   const Script sender = [](WholeEdge& chip) {
     const std::uint32_t peer = 3 - chip.Get(golden::ttp::reg::kNode);
-    const auto send_for_ever = [&] {
-      for (unsigned i = 0; i < 2000; ++i) {
-        if (chip.Get(golden::edge::kRoom - golden::kDeviceBase) != 0)
-          chip.Write(OnChip(peer, kStreamPort), Noise(512));
-        chip.Run(200);
-      }
-    };
-    EXPECT_THAT(send_for_ever, ThrowsMessage<sim::Error>(HasSubstr("for room")));
+    ExpectStop(chip, "only polls", [&] {
+      if (chip.Get(golden::edge::kRoom - golden::kDeviceBase) == 0) return;
+      chip.Write(OnChip(peer, kStreamPort), Noise(512));
+    });
   };
   RunPair(sender, sender);
 }
@@ -294,16 +326,17 @@ TEST_F(LiveEdges, DropCopiesOfPayloadsThatStillWait) {
 }
 
 TEST_F(LiveEdges, SleepBetweenPollsOfAQuietMailbox) {
-  WholeEdge chip(Options(1, "--timeout", "0.5"));
+  WholeEdge chip(Options(1, "--timeout", "0.6"));
+  // Only the polls after the first 300 ms are counted, so the host's speed does not matter.
   const auto poll = [&] {
-    for (unsigned polls = 0; polls < 300; ++polls) {
+    for (unsigned polls = 0; polls < 20; polls += chip.Get(golden::ttp::reg::kTime) > 300) {
       chip.Read(golden::edge::kMailbox, 4);
       chip.Run(200);
 
       chip.edge.Rest();
     }
   };
-  EXPECT_THAT(poll, ThrowsMessage<sim::Error>(HasSubstr("waits for the mailbox")));
+  EXPECT_THAT(poll, ThrowsMessage<sim::Error>(HasSubstr("only polls")));
 }
 
 TEST_F(LiveEdges, GiveUpOnAnAbsentPeerAndSleepMeanwhile) {

@@ -72,6 +72,8 @@ void EdgeBench::RunCycle() {
     sim::StreamSource<sim::WireFrame>* port = nullptr;
     if (node == kStranger && stranger_) port = &stranger_->ports().mac_rx;
     if (chips_.contains(node)) port = &chips_[node]->rig.mac_rx();
+    if (port == nullptr && on_other_frame)
+      on_other_frame(golden::ttp::Decode(frame->bytes).value());
     constexpr std::size_t kFramesForEachPort = 12;
     if (port != nullptr && port->size() < kFramesForEachPort) port->Push(std::move(*frame));
   }

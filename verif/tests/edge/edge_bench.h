@@ -42,6 +42,10 @@ class EdgeBench {
   void Remove(std::uint32_t node) { chips_.erase(node); }
   sim::WireModel& wire() { return wire_; }
 
+  // Answers the frames for nodes that are not there, if it is set.
+  std::function<void(const golden::ttp::Frame&)> on_other_frame;
+  void Inject(const golden::ttp::Frame& frame) { wire_.Send({Encode(frame)}, cycle_); }
+
   // The bare endpoint sends and receives any payload on any channel.
   sim::EndpointPorts& stranger();
   void SendAsStranger(std::uint32_t peer, unsigned channel, Bytes bytes);

@@ -135,6 +135,25 @@ class RemoteLoad : public EdgePeers {
   }
 };
 
+// Node 9 is a script, whose answers keep the retry limit from ending its links.
+class RemoteStalls : public EdgePeers {
+ protected:
+  using Frame = golden::ttp::Frame;
+  using Opcode = golden::ttp::Opcode;
+
+  static constexpr unsigned kStallTicks = 150;
+  static constexpr unsigned kStallCycles = kStallTicks * EdgeBench::kCyclesPerTick;
+
+  void Script(Opcode for_open, const std::function<Opcode()>& for_payload) {
+    chip.Set(golden::ttp::reg::kStall, kStallTicks);
+    bench.on_other_frame = [=, this](const Frame& frame) {
+      const Opcode opcode = frame.opcode == Opcode::kOpen ? for_open : for_payload();
+      bench.Inject({frame.source, frame.destination, opcode, frame.channel,
+                    opcode == Opcode::kOpenAck ? 1000U : 0U, frame.tx_id});
+    };
+  }
+};
+
 class PlainStreams : public EdgePeers {
  protected:
   static constexpr std::uint64_t kMailbox = edge::kMailbox - golden::kDeviceBase;
@@ -175,6 +194,7 @@ const auto kConfigName = [](const auto& info) { return info.param; };
 INSTANTIATE_TEST_SUITE_P(, RemoteServing, kBothConfigs, kConfigName);
 INSTANTIATE_TEST_SUITE_P(, RemoteAsking, kBothConfigs, kConfigName);
 INSTANTIATE_TEST_SUITE_P(, RemoteLoad, kBothConfigs, kConfigName);
+INSTANTIATE_TEST_SUITE_P(, RemoteStalls, kBothConfigs, kConfigName);
 INSTANTIATE_TEST_SUITE_P(, PlainStreams, kBothConfigs, kConfigName);
 
 TEST_P(RemoteServing, IsOffAfterResetAndNeedsServeAPeerAndAWindow) {
@@ -617,6 +637,49 @@ TEST_P(RemoteLoad, AnAskerThatRestartsTakesNoReplyFromBefore) {
     response = asker.Read(OnChip(1, kFirstNode), 64);
   }
   EXPECT_EQ(response.data, Noise(64, 2));
+}
+
+TEST_P(RemoteLoad, AMessageIsOnePayloadWhateverThePayloadSize) {
+  Chip& other = bench.Add(2, "fpga");
+  other.OpenTo(1);
+  for (const std::uint32_t size : {4096, 1}) {
+    for (Chip* each : {&chip, &other}) each->Set(golden::ttp::reg::kPayloadBytes, size);
+    EXPECT_EQ(chip.Write(OnChip(2, kFirstNode), Noise(512, size)), Outcome::kDone);
+    EXPECT_EQ(chip.Read(OnChip(2, kFirstNode), 512).data, Noise(512, size));
+  }
+  bench.stranger();
+  chip.Write(OnChip(kStranger, golden::kStreamBase + 0x2000), Noise(2));
+  EXPECT_EQ(bench.ReceiveAsStranger().bytes, Noise(1));
+}
+
+TEST_P(RemoteStalls, EndlessRefusalsOfTheLinkOrItsPayloadsFailAtTheLimit) {
+  for (const Opcode for_open : {Opcode::kOpenNack, Opcode::kOpenAck}) {
+    Script(for_open, [] { return Opcode::kNackFull; });
+    const std::uint64_t start = chip.cycles();
+    EXPECT_EQ(chip.Read(OnChip(9, kFirstNode), 4).outcome, Outcome::kUnreachable);
+    EXPECT_GE(chip.cycles() - start, kStallCycles - EdgeBench::kCyclesPerTick);
+    EXPECT_LT(chip.cycles() - start, kStallCycles + 1000) << "a round of timer visits later";
+  }
+}
+
+TEST_P(RemoteStalls, SpareASlowPeerAPlainStreamAndAllIfTheLimitIs0) {
+  std::uint64_t next_ack = 0;
+  Script(Opcode::kOpenAck, [&] {
+    if (chip.cycles() < next_ack) return Opcode::kNackFull;
+    next_ack = chip.cycles() + 3 * kStallCycles / 5;
+    return Opcode::kAck;
+  });
+  chip.Set(golden::ttp::reg::kWindow, 1);
+  for (unsigned i = 0; i < 3; ++i) chip.StartRead(OnChip(9, kFirstNode), 4);
+  chip.Run(2 * kStallCycles);
+  next_ack = ~0ULL;
+  chip.Write(OnChip(9, golden::kStreamBase + 0x2000), {1});
+  chip.Run(2 * kStallCycles);
+  chip.Set(golden::ttp::reg::kStall, 0);
+  chip.StartRead(OnChip(10, kFirstNode), 4);
+  chip.Run(2 * kStallCycles);
+  EXPECT_EQ(chip.Get(Address(golden::ttp::Counter::kTimeouts)), 0);
+  EXPECT_EQ(chip.Get(reg::kFailed), 0);
 }
 
 TEST_P(PlainStreams, CarryEverySizeEachWayAndReportTheClose) {

@@ -209,6 +209,7 @@ TEST(SimMesh, MistakesGetOneLine) {
       {{"--host-threads", "0"}, "--host-threads must be"},
       {{"--trace", "absent/t.json"}, "cannot write absent/t.json"},
       {{"--trace", "f", "--stats", "f"}, "named for two purposes"},
+      {{"--node", "1", "--wire", "unix:a,f", "--stats", "f"}, "named for two purposes"},
   };
   for (const auto& [options, cause] : cases) EXPECT_TRUE(Refused(RunOnRtl(options), cause));
   Assemble("object d1_boot, 8; exit 0");

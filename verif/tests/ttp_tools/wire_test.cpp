@@ -74,6 +74,7 @@ TEST_F(LiveWires, BadInputIsRefusedAndNoFileIsHarmed) {
       {"recv -o none/out --node 1 --wire unix:a,b", "cannot write none/out"},
       {"recv -o . --node 1 --wire unix:a,b", "Is a directory"},
       {"recv -o a --node 1 --wire unix:a,b", "two purposes"},
+      {"send - --node 1 --peer 2 --wire unix:a,b --pcap in <in", "two purposes"},
       {"send none --node 1 --peer 2 --wire unix:a,b", "cannot read none"},
       {"send . --node 1 --peer 2 --wire unix:a,b", "Is a directory"},
       {"send in --node 1 --peer 1 --wire unix:a,b", "must differ"},
