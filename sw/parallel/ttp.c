@@ -127,6 +127,10 @@ void d1_ttp_close_window(int window) {
   write_peers(&list);
 }
 
+static void require_wire(void) {
+  if (d1_chip() == 0) FAIL("this chip has no TTPoE number: run it with --node and --wire");
+}
+
 // Sleeps before the next look, or returns false if the time is up.
 static bool wait_on(uint64_t start, uint64_t cycles) {
   if (d1_time() - start >= cycles) return false;
@@ -136,6 +140,7 @@ static bool wait_on(uint64_t start, uint64_t cycles) {
 
 // A read does no harm if it is carried out after it was given up for lost, as a write might.
 unsigned d1_ttp_meet(d1_global_t address, uint64_t cycles) {
+  require_wire();
   uint8_t byte = 0;
   const d1_dma_t read = {.source = address, .destination = d1_global(&byte), .bytes = 1, .rows = 1};
   const uint64_t start = d1_time();
@@ -148,6 +153,7 @@ unsigned d1_ttp_meet(d1_global_t address, uint64_t cycles) {
 }
 
 static d1_global_t port(uint32_t ports, uint32_t peer, unsigned channel) {
+  require_wire();
   check_peer(peer);
   if (channel > D1_TTP_STREAM_CHANNEL) FAIL("a TTPoE channel is 0, 1 or 2");
   if (channel != D1_TTP_STREAM_CHANNEL && (d1_ttp_read(REMOTE_CONTROL) & CARRY) != 0) {
@@ -226,6 +232,7 @@ static bool is_close(uint32_t status) {
 // Events go first, as only eight can wait. But a link's last payload may still be in the mailbox
 // when its close is reported, so the mailbox is read after the event, and may go before it.
 d1_ttp_event_t d1_ttp_receive(d1_global_t buffer, size_t capacity, uint64_t cycles) {
+  require_wire();
   const uint64_t start = d1_time();
   do {
     const uint32_t events = d1_ttp_read(EVENTS);

@@ -63,6 +63,7 @@ void d1_host_fail(const char* text, size_t length, int status) {
 
 void _exit(int status) {
   d1_console_flush();
+  if (status == 0 && d1_node.has_extension) d1_finish_dma();
   take_host();
   send_exit(status);
 }

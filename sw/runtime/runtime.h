@@ -42,6 +42,9 @@ void d1_join_main_threads(void);
 void d1_enter_thread(void);
 void d1_run_main(void);
 
+// trap.c: waits for all queued DMA, and ends the program if a fault of it has not been taken.
+void d1_finish_dma(void);
+
 // htif.c: these two send their text to the host in one piece.
 enum { STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 void d1_host_write(int file, const char* text, size_t length);

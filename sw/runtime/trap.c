@@ -19,10 +19,14 @@ void d1_report_trap(struct trap_frame* frame);
 
 static d1_trap_handler_t dma_fault_handler;
 
-// A fault of d1_dma_try is for its caller to take, who may have done so by now.
-static void on_dma_fault(d1_trap_t* trap) {
+// Why a command failed, or 0. A fault of d1_dma_try is for its caller alone to take.
+static uint64_t pending_dma_reason(void) {
   const uint64_t fault = D1_CSR_READ(D1_CSR_DMAFAULT);
-  if (fault == 0 || fault >> 8 == TRY_SEMAPHORE) return;
+  return fault >> 8 == TRY_SEMAPHORE ? 0 : fault & 0xFF;
+}
+
+static void on_dma_fault(d1_trap_t* trap) {
+  if (pending_dma_reason() == 0) return;
   if (dma_fault_handler != NULL) {
     dma_fault_handler(trap);
   } else {
@@ -148,7 +152,7 @@ static void add_interrupt(struct report* report, uint64_t interrupt) {
   if (interrupt == D1_INTERRUPT_MEMORY_ERROR) {
     add_hex(report, "uncorrectable memory error in the word at ", d1_ecc_take_fault());
   } else if (interrupt == D1_INTERRUPT_DMA_FAULT) {
-    add_dma_reason(report, "DMA command failed: ", d1_dma_take_fault() & 0xFF);
+    add_dma_reason(report, "DMA command failed: ", pending_dma_reason());
   } else {
     add_text(report, interrupt == D1_INTERRUPT_TIMER ? "timer" : "software");
     add_text(report, " interrupt with no handler");
@@ -175,5 +179,18 @@ void d1_report_trap(struct trap_frame* frame) {
   }
   add_text(&report, "\n");
   d1_console_flush();
+  d1_host_fail(report.text, report.length, STATUS_ABORTED);
+}
+
+// An empty list completes after all earlier commands.
+void d1_finish_dma(void) {
+  d1_dma_list_async(NULL, own_semaphore());
+  d1_sem_wait(own_semaphore(), 1);
+  const uint64_t reason = pending_dma_reason();
+  if (reason == 0) return;
+  struct report report;
+  report.length = 0;
+  add_dma_reason(&report, "at the exit: DMA command failed: ", reason);
+  add_text(&report, "\n");
   d1_host_fail(report.text, report.length, STATUS_ABORTED);
 }

@@ -1,7 +1,7 @@
 set(programs "")
 foreach(name busy_neighbours collectives convert counters crash dma_calls dma_faults gemm handlers
              libc many_mains memory no_room overlap set_routes stream_gemm threads
-             ttp_both_ways ttp_calls vector_custom vector_first vector_traps)
+             ttp_alone ttp_both_ways ttp_calls vector_custom vector_first vector_traps)
   d1_add_program(sw_${name} SOURCES programs/${name}.c OPTIONS -fno-strict-aliasing)
   list(APPEND programs sw_${name})
 endforeach()

@@ -85,12 +85,14 @@ TEST_P(Parallel, AFailedCommandEndsTheProgramWithItsReason) {
   EXPECT_THAT(LastWords(7), HasSubstr("no such block"));
   EXPECT_THAT(LastWords(8), HasSubstr("no member of the root's rank"));
   EXPECT_THAT(LastWords(9), HasSubstr("smaller than D1_GEMM_MIN_WORKSPACE"));
+  EXPECT_THAT(LastWords(10), HasSubstr("no TTPoE number"));
+  EXPECT_THAT(LastWords(11), HasSubstr("no TTPoE number"));
 }
 
 TEST_P(Parallel, AMemoryErrorReachesTheCallerOrTheHandlerOrEndsTheProgram) {
   if (!sim::FindConfig(GetParam()).has_rtl) GTEST_SKIP() << "D1_RTL_CONFIGS leaves it out";
   ExpectSuccess("dma_faults", Faulty(Engine::kLockstep), {});
-  for (const std::uint64_t scenario : {1, 2}) {
+  for (const std::uint64_t scenario : {1, 2, 12, 13}) {
     EXPECT_THAT(LastWords(scenario, Engine::kLockstep),
                 HasSubstr(": DMA command failed: the source met a memory error\n"));
   }
@@ -137,6 +139,10 @@ void RunOnTwoChips(const std::string& name, std::vector<MachineOptions> chips,
     chips[chip].edge.wire.node = chip + 1;
     ExpectSuccess(name, chips[chip], symbols);
   });
+}
+
+TEST(TwoChips, OneStartsItsOwnEndpointAndGivesUpOnTheOther) {
+  ExpectSuccess("ttp_alone", OptionsFor("fpga", Engine::kLockstep, {}), {});
 }
 
 TEST(TwoChips, WindowsAndPlainStreams) {

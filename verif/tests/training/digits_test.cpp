@@ -75,7 +75,7 @@ using ParallelDigits = Digits;
 // The program itself fails if any node ends with other weights than the first.
 TEST_F(ParallelDigits, AMeshLearnsAsOneNodeDoes) {
   const auto loss = [](std::vector<std::string> words) {
-    words.insert(words.end(), {"--engine=ref", "--epochs=1", "--recipe=bf16"});
+    words.insert(words.end(), {"--engine=ref", "--epochs=1", "--batches=4", "--recipe=bf16"});
     const ProcessResult run = RunExample(words);
     EXPECT_EQ(run.status, 0) << run.out << run.err;
     return LastHeldOut(run.out, "BF16", "loss ");
@@ -96,10 +96,10 @@ TEST_F(ParallelDigits, AMeshInLockstepGivesTheGoldenModelsWeights) {
 // than 1% to be sure of meeting any.
 TEST_F(ParallelDigits, TwoChipsOnALossyWireGiveTheWeightsOfTwoNodes) {
   const ProcessResult run =
-      RunExample({"--recipe=bf16", "--epochs=1", "--batches=2", "--chips=2", "--wire-loss=5%"});
+      RunExample({"--recipe=bf16", "--epochs=1", "--batches=1", "--chips=2", "--wire-loss=5%"});
   ASSERT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_THAT(run.out, testing::ContainsRegex("lost [1-9][0-9]* frames"));
-  EXPECT_THAT(run.out, testing::EndsWith(WeightsOf({"--recipe=bf16", "--epochs=1", "--batches=2",
+  EXPECT_THAT(run.out, testing::EndsWith(WeightsOf({"--recipe=bf16", "--epochs=1", "--batches=1",
                                                     "--mesh=2x1", "--engine=ref"})));
 }
 

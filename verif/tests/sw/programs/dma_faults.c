@@ -57,5 +57,13 @@ int main(void) {
   if (scenario == 7) d1_external_free(D1_EXTERNAL_BASE);
   if (scenario == 8) d1_broadcast(d1_mesh_group(), buffer, 1, 1);
   if (scenario == 9) d1_gemm_stream(&(d1_gemm_t){.m = 1, .n = 1}, buffer, sizeof buffer);
+  if (scenario == 10) d1_ttp_receive(own, 1, D1_FOREVER);
+  if (scenario == 11) d1_ttp_meet(d1_on_chip(2, own), D1_FOREVER);
+  if (scenario == 12) d1_interrupts_mask();
+  if (scenario >= 12) {
+    // The read waits behind a copy that outlasts main.
+    d1_copy_async(D1_EXTERNAL_BASE + 64, D1_SRAM_BASE, 32 << 10, 0);
+    d1_copy_async(own, d1_global(faulty), 1, 0);
+  }
   return 0;
 }
