@@ -53,7 +53,8 @@ class alignas(kCacheLineBytes) Bell {
 
 class WorkerPool::Crew {
  public:
-  Crew(unsigned threads, std::size_t jobs) : shares_(threads), failures_(jobs) {
+  Crew(unsigned threads, std::size_t jobs) : shares_(threads) {
+    failures_.resize(jobs);
     for (unsigned thread = 0; thread < threads; ++thread) {
       shares_[thread].first = thread * jobs / threads;
       shares_[thread].size = ((thread + 1) * jobs / threads) - shares_[thread].first;

@@ -22,6 +22,8 @@ SETTINGS = ROOT / ".clang-tidy"
 BATCH_FILES = 20
 # C has its own names, and defines functions whose parameters the C library has already named.
 NOT_FOR_C = "-readability-identifier-naming,-readability-inconsistent-declaration-parameter-name"
+# A quarter of the time would go to the library's templates that nothing instantiates.
+ONLY_USED_TEMPLATES = ["-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"]
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,8 @@ def findings(batch: Batch) -> str:
     command = [CLANG_TIDY, "--quiet", f"--config-file={SETTINGS}", own_files]
     if batch.sources[0].suffix == ".c":
         command.append(f"--checks={NOT_FOR_C}")
+    else:
+        command += [f"--extra-arg={option}" for option in ONLY_USED_TEMPLATES]
     command += [str(translation_unit(batch)), "--", *batch.options]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     return "" if result.returncode == 0 else result.stdout or result.stderr or "clang-tidy crashed"

@@ -16,7 +16,7 @@ extern "C" {
 #define D1_MESH_MAX_SIDE 32
 
 // As the routers number them. Local, for another stop, means that there is no route.
-enum d1_side { D1_SIDE_LOCAL, D1_SIDE_NORTH, D1_SIDE_EAST, D1_SIDE_SOUTH, D1_SIDE_WEST };
+typedef enum { D1_SIDE_LOCAL, D1_SIDE_NORTH, D1_SIDE_EAST, D1_SIDE_SOUTH, D1_SIDE_WEST } d1_side;
 
 typedef struct {
   unsigned width, height;  // 1 to D1_MESH_MAX_SIDE.

@@ -258,8 +258,8 @@ sim::Outcome Scene::Run() {
   machine_ = std::make_unique<sim::Machine>(options);
   const RandomProgram stub = {std::vector<std::uint8_t>(4), kTohost, kTohost + 8};
   machine_->Load(sim::Program::FromFile(SaveElf(stub, 0)));
-  for (std::uint8_t y = 0; y < options.mesh.height; ++y) {
-    for (std::uint8_t x = 0; x < options.mesh.width; ++x) {
+  for (std::uint8_t y = 0; y < static_cast<std::uint8_t>(options.mesh.height); ++y) {
+    for (std::uint8_t x = 0; x < static_cast<std::uint8_t>(options.mesh.width); ++x) {
       if (std::ranges::count(options.dead, sim::Position{x, y}) == 0) Load(NodeAt({x, y}));
     }
   }

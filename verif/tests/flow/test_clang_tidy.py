@@ -37,6 +37,11 @@ def test_a_finding_in_any_file_is_reported(tidy, clash):
     assert "modernize-use-nullptr" in found
 
 
+def test_a_finding_in_a_template_is_reported(tidy):
+    text = "template <typename T> T Get(T t) { int* p = 0; return p ? t : t + 1; }\n"
+    assert "modernize-use-nullptr" in tidy(a_cpp=text + "int One() { return Get(1); }\n")
+
+
 def test_a_change_to_a_header_alone_is_checked(tidy):
     sources = {"a_cpp": '#include "c.h"\n', "b_cpp": ""}
     header = "inline int* Null() { return 0; }"

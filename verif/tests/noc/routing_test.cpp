@@ -32,8 +32,9 @@ class Plan {
       : topology_{width, height, dead_.data()}, tables_(d1_routes_bytes(&topology_), 0xFF) {
     for (const Stop node : dead) dead_[IndexOf(node)] = true;
     EXPECT_EQ(d1_routes_plan(&topology_, tables_.data(), cut_off_.data()), D1_ROUTES_OK);
-    for (std::uint8_t y = 0; y < height; ++y) {
-      for (std::uint8_t x = 0; x < width; ++x) stops.push_back({x, y});
+    for (unsigned node = 0; node < width * height; ++node) {
+      stops.push_back(
+          {static_cast<std::uint8_t>(node % width), static_cast<std::uint8_t>(node / width)});
     }
     std::ranges::copy_if(stops, std::back_inserter(live), [&](Stop node) { return Lives(node); });
     stops.push_back(golden::kEdgeStop);

@@ -554,9 +554,8 @@ class TtpPorts : public Scripted {
   }
 
   std::vector<std::uint32_t> Counters() {
-    std::vector<std::uint32_t> counts;
-    for (unsigned i = 0; i < ttp::kCounterCount; ++i)
-      counts.push_back(Count(static_cast<Counter>(i)));
+    std::vector<std::uint32_t> counts(ttp::kCounterCount);
+    for (unsigned i = 0; i < counts.size(); ++i) counts[i] = Count(static_cast<Counter>(i));
     return counts;
   }
 };

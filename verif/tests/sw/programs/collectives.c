@@ -63,7 +63,7 @@ static void all_gather(const d1_group_t* group, float* own) {
   fill(own, rank, n);
   d1_all_gather(group, all, own, n * sizeof(float));
   for (unsigned other = 0; other < size; ++other) check(all + other * n, other, n);
-  assert(memcmp(all + size * n, &guard, sizeof guard) == 0);
+  assert(memcmp((const char*)(all + size * n), (const char*)&guard, sizeof guard) == 0);
 }
 
 // One node is late, and none may pass before it has written to them all.
@@ -90,7 +90,7 @@ static void run_all(const d1_group_t* group, unsigned split) {
   broadcast(group, data, size / 3);
   all_gather(group, data);
   barrier(group, 0);
-  assert(memcmp(data + count, &guard, sizeof guard) == 0);
+  assert(memcmp((const char*)(data + count), (const char*)&guard, sizeof guard) == 0);
 }
 
 int main(void) {

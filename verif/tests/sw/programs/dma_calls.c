@@ -17,8 +17,8 @@ static bool holds(d1_global_t address, const void* expected, size_t bytes) {
 
 static void ranks_follow_the_live_nodes(void) {
   unsigned rank = 0;
-  for (uint8_t y = 0; y <= d1_mesh_height(); ++y) {
-    for (uint8_t x = 0; x <= d1_mesh_width(); ++x) {
+  for (unsigned y = 0; y <= d1_mesh_height(); ++y) {
+    for (unsigned x = 0; x <= d1_mesh_width(); ++x) {
       if (!d1_node_is_live((d1_place_t){x, y})) continue;
       assert(d1_place_of_rank(rank).x == x && d1_place_of_rank(rank).y == y);
       assert((d1_node_rank() == rank) == (d1_place().x == x && d1_place().y == y));
