@@ -53,7 +53,8 @@ class alignas(kCacheLineBytes) Bell {
 
 class WorkerPool::Crew {
  public:
-  Crew(unsigned threads, std::size_t jobs) : shares_(threads), failures_(jobs) {
+  Crew(unsigned threads, std::size_t jobs) : shares_(threads) {
+    failures_.resize(jobs);
     for (unsigned thread = 0; thread < threads; ++thread) {
       shares_[thread].first = thread * jobs / threads;
       shares_[thread].size = ((thread + 1) * jobs / threads) - shares_[thread].first;
@@ -122,7 +123,7 @@ class WorkerPool::Crew {
         ++done;
       }
     }
-    if (done != 0 && (unfinished_ -= done) == 0) end_.Ring();
+    if (done != 0 && unfinished_.fetch_sub(done) == done) end_.Ring();
   }
 
   void RunJob(std::size_t index) {

@@ -73,23 +73,32 @@ void TimingChecker::CheckArrival(const Arrival& arrival,
 
 void TimingChecker::BeforeStep(const StepRecord& step) {
   const golden::ttp::Circumstances& claimed = step.circumstances;
+  const bool has_link = step.entry && *step.entry < ways_.size();
+  // A step reads its circumstances as it begins, and then takes a cycle for each payload it frees.
+  const std::size_t freeing = has_link ? golden_.table()[*step.entry].held.size() : 0;
+  const std::uint64_t lag = kLagCycles + freeing;
   const std::uint32_t time = golden_.registers()[reg::kTime];
-  if (time - claimed.now > kLagCycles) {
+  if (time - claimed.now > lag) {
     verdicts_.Fail("step", "TIME", fmt::format("{}", time), fmt::format("{}", claimed.now));
+  }
+  if (verdicts_.now() - remote_seen_[claimed.remote ? 1 : 0] > lag) {
+    verdicts_.Fail("step", "remote_i", fmt::format("{}", !claimed.remote),
+                   fmt::format("{}", claimed.remote));
   }
   const std::size_t statuses = golden_.outputs().status.size();
   const std::size_t status_capacity = std::max(64U, 2 * sizes_.links);
-  CheckLevel(claimed.control_room, golden_.outputs().control.size(), kControlFrames, "replies");
-  CheckLevel(claimed.status_spare, statuses, status_capacity / 2, "half of the statuses");
+  CheckLevel(claimed.control_room, golden_.outputs().control.size(), kControlFrames, freeing,
+             "replies");
+  CheckLevel(claimed.status_spare, statuses, status_capacity / 2, freeing, "half of the statuses");
   if (!golden_.lost_statuses()) {
-    CheckLevel(claimed.status_room, statuses, status_capacity, "statuses");
+    CheckLevel(claimed.status_room, statuses, status_capacity, freeing, "statuses");
   } else if (claimed.status_room) {
     verdicts_.Fail("step", "room for statuses", "none before the OVERFLOW", "some");
   }
 
-  if (!step.entry || *step.entry >= ways_.size()) return;
+  if (!has_link) return;
   const golden::ttp::Link& link = golden_.table()[*step.entry];
-  if (link.state >= golden::ttp::State::kOpen) CheckDrained(link, claimed.drained);
+  if (link.state >= golden::ttp::State::kOpen) CheckDrained(link, claimed.drained, lag);
   Way& way = ways_[*step.entry];
   if (step.kind == StepKind::kVisit || link.Vacant()) way.last_attended = verdicts_.now();
   if (step.kind != StepKind::kTurn) return;
@@ -126,6 +135,7 @@ void TimingChecker::EndCycle(const Record& record, bool frame_waits) {
   verdicts_.Await(golden_.lost_statuses() && golden_.outputs().status.empty(), waited_.overflow,
                   "status", "an OVERFLOW");
   CheckSendRoom(record);
+  remote_seen_[record.remote ? 1 : 0] = verdicts_.now();
 
   if (record.tick && record.ready && tick_to_audit_ == 0) tick_to_audit_ = verdicts_.now();
   const std::uint64_t two_rounds = verdicts_.patience() + (2 * kCyclesPerVisit * sizes_.links);
@@ -133,16 +143,17 @@ void TimingChecker::EndCycle(const Record& record, bool frame_waits) {
 }
 
 void TimingChecker::CheckLevel(bool claims_room, std::size_t level, std::size_t capacity,
-                               const char* queue) const {
-  if (claims_room ? level < capacity + kSlack : level + kSlack >= capacity) return;
+                               std::size_t freeing, const char* queue) const {
+  if (claims_room ? level < capacity + kSlack : level + kSlack + freeing >= capacity) return;
   verdicts_.Fail("step", fmt::format("room for {}", queue),
                  fmt::format("what {} of {} leave", level, capacity),
                  claims_room ? "some" : "none");
 }
 
-void TimingChecker::CheckDrained(const golden::ttp::Link& link, bool claimed) const {
+void TimingChecker::CheckDrained(const golden::ttp::Link& link, bool claimed,
+                                 std::uint64_t lag) const {
   const bool may_doubt = !golden_.outputs().receive[link.channel].empty() ||
-                         verdicts_.now() - outputs_.last_delivery(link.channel) < kLagCycles;
+                         verdicts_.now() - outputs_.last_delivery(link.channel) < lag;
   if (claimed ? golden_.Drained(link) : may_doubt) return;
   verdicts_.Fail(LinkName(link.peer, link.channel), "whether the link is drained",
                  fmt::format("{}", !claimed), fmt::format("{}", claimed));

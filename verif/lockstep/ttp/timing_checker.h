@@ -48,9 +48,9 @@ class TimingChecker {
     std::uint64_t last_attended = 0;  // Visited, or found vacant.
   };
 
-  void CheckLevel(bool claims_room, std::size_t level, std::size_t capacity,
+  void CheckLevel(bool claims_room, std::size_t level, std::size_t capacity, std::size_t freeing,
                   const char* queue) const;
-  void CheckDrained(const golden::ttp::Link& link, bool claimed) const;
+  void CheckDrained(const golden::ttp::Link& link, bool claimed, std::uint64_t lag) const;
   void CheckSendRoom(const Record& record);
   void AuditVisits();
   [[nodiscard]] std::string Name(unsigned entry) const;
@@ -61,6 +61,7 @@ class TimingChecker {
   const Verdicts& verdicts_;
   std::vector<Way> ways_;
   std::set<std::pair<std::uint64_t, unsigned>> wanting_;  // Since when, and the entry.
+  std::array<std::uint64_t, 2> remote_seen_{};            // When remote_i was last low, and high.
   std::uint64_t tick_to_audit_ = 0;                       // Its cycle, or zero.
   struct {
     std::uint64_t ready, mac_rx, frame, piece, send, turn, overflow, send_room;
