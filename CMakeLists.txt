@@ -23,7 +23,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Paths inside the build folder are hashed as relative ones, so build folders share their hits.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_BINARY_DIR} ${CCACHE})
+  # ccache works with precompiled headers only under these two relaxations.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_BINARY_DIR}
+      CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 find_package(fmt REQUIRED)
@@ -39,6 +41,7 @@ d1_add_area(sw)
 add_subdirectory(verif)
 d1_add_area(sim d1sim) # sim/ in the build folder holds the results of `make sim`.
 add_subdirectory(verif/tests)
+include(.cmake/precompile.cmake)
 
 install(DIRECTORY rtl DESTINATION share/opend1)
 install(FILES LICENSE DESTINATION share/doc/opend1)

@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from verif.flow.command import ROOT, build_folder
@@ -20,6 +20,7 @@ CLANG = "clang-19"
 CLANG_TIDY = "clang-tidy-19"
 SETTINGS = ROOT / ".clang-tidy"
 BATCH_FILES = 20
+FILE_OPTIONS = ("-o", "-include")
 # C has its own names, and defines functions whose parameters the C library has already named.
 NOT_FOR_C = "-readability-identifier-naming,-readability-inconsistent-declaration-parameter-name"
 # A quarter of the time would go to the library's templates that nothing instantiates.
@@ -33,10 +34,12 @@ class Batch:
 
 
 def compile_options(arguments: list[str], source: Path) -> tuple[str, ...]:
-    """A compiler's command line, less the compiler, the source and the object file."""
-    output = arguments.index("-o")
-    rest = arguments[1:output] + arguments[output + 2 :]
-    return tuple(argument for argument in rest if argument not in ("-c", str(source)))
+    """A compiler's command line, less the compiler, its files and any precompiled header."""
+    dropped = (*FILE_OPTIONS, "-c", "-fpch-preprocess", str(source))
+    pairs = pairwise(arguments)
+    return tuple(
+        word for before, word in pairs if word not in dropped and before not in FILE_OPTIONS
+    )
 
 
 def host_options() -> dict[Path, tuple[str, ...]]:

@@ -3,4 +3,5 @@ d1_add_test(edge_test
                     remote_test.cpp
             LIBRARIES d1_machine d1_ttp_rig)
 target_compile_options(edge_test PRIVATE -O0) # The time goes to the models, not to these files.
-set_property(SOURCE edge_bench.cpp fake_mesh.cpp PROPERTY COMPILE_OPTIONS -O1)
+set_source_files_properties(edge_bench.cpp fake_mesh.cpp
+                            PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)

@@ -3,6 +3,4 @@ if(TARGET d1_generator)
               SOURCES checker_test.cpp ideal_dma.cpp ideal_lines.cpp ideal_node.cpp
                       mesh_checker_test.cpp tampering.cpp
               LIBRARIES d1_generator d1_lockstep)
-  # The time goes to the checker.
-  set_source_files_properties(checker_test.cpp mesh_checker_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
